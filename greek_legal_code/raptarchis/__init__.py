@@ -1,0 +1,1 @@
+"""From the volumes of the Raptarchis code to labelled acts."""

@@ -1,0 +1,1 @@
+"""Reading documents, and what is particular to the text of Greek laws."""
