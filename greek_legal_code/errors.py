@@ -11,6 +11,10 @@ class TooLargeError(UserError):
     """Input past a stated limit."""
 
 
+class NoColumnError(UserError):
+    """A table without the column that was asked for."""
+
+
 def require_extra(extra: str, *modules: str) -> None:
     """Name the install command when a module of an optional extra is absent."""
     for module in modules:

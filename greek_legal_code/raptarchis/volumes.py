@@ -46,10 +46,12 @@ class _ParsedFile(NamedTuple):
 
 
 def parse_volumes(files: Iterable[SourceFile]) -> ParsedVolumes:
-    from joblib import Parallel, delayed
-
     loaded = (SourceFile.of_bytes(file.name, file.read(MAX_DOCUMENT_BYTES)) for file in files)
     first = list(islice(loaded, 3))
+    if not first:
+        return ParsedVolumes()
+    from joblib import Parallel, delayed
+
     workers = -1 if len(first) == 3 and sum(file.size for file in first) > _WORTH_WORKERS else 1
     parsed: list[_ParsedFile] = Parallel(workers, batch_size=1)(map(delayed(_parse_file), chain(first, loaded)))
     parsed.sort(key=lambda file: file.name)

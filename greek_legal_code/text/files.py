@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -18,6 +19,8 @@ MAX_ARCHIVE_BYTES = 16_000 * MB
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 # zipfile raises RuntimeError for a member with a password.
 _READ_ERRORS = (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error)
+_SPLIT_NAMES = {"train": "train", "training": "train", "test": "test"}
+_SPLIT_NAMES |= dict.fromkeys(["validation", "dev", "val", "valid", "development"], "validation")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class SourceFile:
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower()
+
+    def inside(self, root: Path) -> PurePosixPath:
+        """Its path from `root` on; the folders above that are the user's own affair."""
+        return PurePosixPath(root.name, self.path.as_posix().removeprefix(root.as_posix()).lstrip("/"))
 
     def read(self, limit: int) -> bytes:
         if self.size > limit:
@@ -64,6 +71,17 @@ def walk(path: Path, suffixes: tuple[str, ...]) -> Iterator[SourceFile]:
             raise UserError(f"{path} is not a whole archive ({first_line(error)}); get a new copy of it.") from error
     else:
         yield SourceFile(str(path), path.stat().st_size, path.read_bytes)
+
+
+def split_named(name: str) -> str | None:
+    return _SPLIT_NAMES.get(name.strip().lower())
+
+
+def split_in_name(path: PurePosixPath) -> str | None:
+    """The split that the nearest folder is named for (test/), or else the file (train.tsv, xnli.dev.jsonl)."""
+    named = (split_named(word) for word in reversed(re.split(r"[\W_\d]+", path.stem)))
+    folders = [split for split in map(split_named, reversed(path.parts[:-1])) if split]
+    return next(filter(None, [*folders, *named]), None)
 
 
 def _wanted(name: str, suffixes: tuple[str, ...]) -> bool:

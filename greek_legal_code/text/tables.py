@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from greek_legal_code.errors import UserError, first_line
+from greek_legal_code.errors import NoColumnError, UserError, first_line
 from greek_legal_code.text.documents import check_expansion, decode
 from greek_legal_code.text.files import MB, SourceFile
 
@@ -62,13 +62,13 @@ def read_table(file: SourceFile, *columns: str) -> Iterator[Row]:
             yield row
 
 
-def _no_column(place: str, wanted: list[str]) -> UserError:
-    return UserError(f"{place} has no column named {' or '.join(wanted)}; rename the column, or name it in an option.")
+def _no_column(place: str, wanted: list[str]) -> NoColumnError:
+    return NoColumnError(f"{place} has no column named {wanted[0]}; rename yours, or name it in an option.")
 
 
 def _record(place: str, record: Any) -> Row:
     if not isinstance(record, dict):
-        raise UserError(f"{place} is not a JSON object; give one object for each row.")
+        raise NoColumnError(f"{place} is not a JSON object; give one object for each row.")
     return Row(place, {column_key(key): value for key, value in record.items()})
 
 
