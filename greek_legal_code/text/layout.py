@@ -1,0 +1,93 @@
+"""One act as a classifier reads it: cleared of what was printed around it, with its sections told apart."""
+
+import re
+from dataclasses import dataclass
+
+from greek_legal_code.text.furniture import Span, cut, furniture
+from greek_legal_code.text.greek import repair, skeleton, skeleton_offsets
+from greek_legal_code.text.printing import printed_matter
+
+READ_CHARACTERS = 30_000
+_TITLE_WITHIN = 3000
+_NOTHING = (0, 0)
+# Ο ΠΡΟΕΔΡΟΣ ΤΗΣ ΕΛΛΗΝΙΚΗΣ ΔΗΜΟΚΡΑΤΙΑΣ Εκδίδομε τον ακόλουθο νόμο που ψήφισε η Βουλή:
+ENACTING_FORMULA = re.compile(
+    r"""προεδροσ [\s*]+ τησ\s+ ελληνικησ\s+ δημοκρατιασ (?= [\s*]+ (?:εκδιδ|εχοντ) )
+    (?: [\s*]+ εκδιδ [^:]{0,120} : )?""",
+    re.VERBOSE,
+)
+# Έχοντας υπόψη: 1. Τις διατάξεις
+_PREAMBLE = re.compile(r"εχοντ[αε]σ\s+ υπ\W{0,3}οψ[α-ω]+ \s* (?: : | 1\s?[.)] | α\) | τ[αι]σ\s+διαταξεισ )", re.VERBOSE)
+_DECIDES = re.compile(
+    r"""(?:αποφασι[ζσ]|ψηφιζ|ανακοινων) (?: (?:ουμε|ομεν?|αμεν?)\b | ει (?=\s*:|\s*\n|\ τον\ κανονισμο) ) \s*:?""", re.VERBOSE
+)
+# Where no "αποφασίζουμε" ends a preamble: the first article, or the end of the last recital.
+_FIRST_ARTICLE = re.compile(r"(?<![α-ω]\ )(?<![α-ω])(?<![α-ω]\n) αρθρ(?:ον?\s|\.\s?) (?:1|μονον?|πρωτον?)\b", re.VERBOSE)
+_LONGEST_PREAMBLE = 15_000
+_CONTENTS = re.compile(r"πινακασ\s+περιεχομενων|περιεχομενα[\s#*]+(?=μεροσ|κεφαλαιο|αρθρο)")
+_FIRST_DIVISION = re.compile(r"(?:μεροσ|κεφαλαιο)\s+(?:α|πρωτο)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Offsets are into `skeleton`, where spaces stand for what was dropped."""
+
+    text: str
+    """As given, up to the length that is read."""
+    skeleton: str
+    dropped: list[Span]
+    title_end: int
+    """0 where no enacting formula closes the title."""
+    contents: Span
+    preamble: Span
+
+    @property
+    def words(self) -> str:
+        """The skeleton without the preamble, which cites the laws of other subjects."""
+        return cut(self.skeleton, [self.preamble])
+
+    @property
+    def prose(self) -> str:
+        """The same stretch of the text itself, repaired, for models with a tokenizer of their own."""
+        offsets = skeleton_offsets(self.text)
+        spans = [*self.dropped, self.preamble, (len(self.skeleton), len(offsets) - 1)]
+        return " ".join(repair(cut(self.text, [(offsets[start], offsets[end]) for start, end in spans])).split())
+
+
+def read_layout(text: str, keep_page_furniture: bool = False) -> Layout:
+    # The limit counts the skeleton's characters, so that it falls at the same word in NFC and in NFD.
+    text = text[: READ_CHARACTERS * 4 // 3]
+    folded = skeleton(text)[:READ_CHARACTERS]
+    dropped = printed_matter(folded) + ([] if keep_page_furniture else furniture(folded))
+    folded = cut(folded, dropped, blank=True)
+    formula = ENACTING_FORMULA.search(folded, 0, _TITLE_WITHIN + len(folded) - len(folded.lstrip()))
+    preamble = _preamble(folded)
+    if formula:
+        dropped.append(formula.span())
+        folded = cut(folded, [formula.span()], blank=True)
+    contents = _contents(folded, max(preamble[1], formula.end())) if formula else _NOTHING
+    return Layout(text, folded, dropped, formula.start() if formula else 0, contents, preamble)
+
+
+def _preamble(folded: str) -> Span:
+    opening = _PREAMBLE.search(folded)
+    if opening is None:
+        return _NOTHING
+    window = opening.end(), opening.end() + _LONGEST_PREAMBLE
+    if decides := _DECIDES.search(folded, *window):
+        return opening.start(), decides.end()
+    article = _FIRST_ARTICLE.search(folded, *window)
+    return (opening.start(), article.start()) if article else _NOTHING
+
+
+def _contents(folded: str, start: int) -> Span:
+    """The list names Άρθρο 1, and the body begins where that comes again."""
+    caption = _CONTENTS.search(folded, start, start + 200)
+    listed = caption and _FIRST_ARTICLE.search(folded, caption.end())
+    if not (caption and listed):
+        return _NOTHING
+    again = _FIRST_ARTICLE.search(folded, listed.end())
+    if again is None:
+        return caption.start(), len(folded)
+    division = _FIRST_DIVISION.search(folded, max(listed.end(), again.start() - 600), again.start())
+    return caption.start(), (division or again).start()
