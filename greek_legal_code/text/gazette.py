@@ -1,6 +1,7 @@
 """A Gazette issue as its acts, and a law as its Parts. Any other document is one act."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from greek_legal_code.text.furniture import Span, cut
@@ -15,16 +16,18 @@ _COUNTED_HEADING = re.compile(
     rf"""(?: {_KINDS} | πραξη\s+ (?:υπ\W{{1,3}}αρ(?:ιθμ?)?\W{{1,3}})? \d+\s+ τησ\s+ [\d\s./-]{{6,12}}
         | (?<!\w)(?<!υπ\W)(?<!υπ\W\W) αριθμ?\b (?:(?!αριθ)[^\n()]){{0,45}} \d[α-ω]?
         | διορθωσ[α-ω]+\s+σφαλμα[α-ω]+ | πραξη\s+νομοθετικου\s+περιεχομενου
-        | (?:ανακοινωσεισ|αποφασεισ|κανονισμοι|\d{{4}}\s [α-ω\s.†]{{10,200}}\s ι) ) \s* \Z""",
+        | (?:ανακοινωσεισ|αποφασεισ|κανονισμοι|συμβασεισ|\d{{4}}\s [α-ω\s.†]{{10,200}}\s ι) ) \s* \Z""",
     re.VERBOSE,
 )
 _OWN_LINE_HEADING = re.compile(rf"^[#*\ ]* ({_KINDS}) [*\ ]*$", re.VERBOSE | re.MULTILINE)
+# The rule under the signatures comes out of the PDF as the letter Ι.
+_END_OF_NAMES = re.compile(r"\sι\s+|\n\n")
 _LIST_OF_ACTS = re.compile(r"\W*περιεχομενα\s")
 # ΜΕΡΟΣ Β΄: ΔΙΑΤΑΞΕΙΣ ΓΙΑ ΤΗΝ ΥΓΕΙΑ
 _NUMERALS = [tens + unit for tens in ("", "ι", "κ") for unit in ("", *"αβγδε", "στ", *"ζηθ")][1:]
 _ORDINALS = "πρωτο δευτερο τριτο τεταρτο πεμπτο εκτο εβδομο ογδοο ενατο δεκατο ενδεκατο δωδεκατο".split()
-_PART = re.compile(rf"^[#*\ ]* (μεροσ\ + ({'|'.join(_ORDINALS + _NUMERALS)})) (?:[΄'’´ʹ`]|\b) (?![,.]|\ *τ(?:ου|ησ)\ )",
-                   re.VERBOSE | re.MULTILINE)  # fmt: skip
+_PART = re.compile(rf"μεροσ\ + ({'|'.join(_ORDINALS + _NUMERALS)}) (?:[΄'’´ʹ`]|\b) (?![,.]|\ *τ(?:ου|ησ)\ )",
+re.VERBOSE)
 _TITLE_END = re.compile(
     r"""(?:\b[οη][\s*]+)? (?:εχοντ[αε]σ\s+υπ | (?<!\w) αρθρ(?:ον?\s|\.\s?)(?:\d|μονο|πρωτο) | κεφαλαιο\s | \|)""", re.VERBOSE
 )
@@ -51,7 +54,7 @@ def split_acts(text: str) -> list[Passage]:
 
     starts = _act_starts(folded)
     return [
-        passage(start, end, [passage(*span, []) for span in _parts(folded, start, end)])
+        passage(start, end, [passage(*span, []) for span in _parts(folded, start, end, lambda at: text[offsets[at]].isupper())])
         for start, end in zip(starts, [*starts[1:], len(folded)], strict=True)
     ]
 
@@ -80,12 +83,14 @@ def _act_starts(folded: str) -> list[int]:
     for found in _OWN_LINE_HEADING.finditer(folded):
         if ENACTING_FORMULA.search(folded, found.end(), found.end() + 3000):
             starts.append(found.start(1))
-    if listed:
-        # An act whose heading is lost still follows the signatures of the one before.
-        for signed in SIGNATURE.finditer(folded):
-            formula = ENACTING_FORMULA.search(folded, signed.end(), signed.end() + 1500)
-            if formula and not any(signed.start() < start < formula.start() for start in starts):
-                starts.append(folded.rfind("\n", signed.end(), formula.start()) + 1 or formula.start())
+    # An act whose heading is lost still follows the signatures of the one before.
+    # A law is printed alone, and the signed acts inside it are those that it ratifies.
+    for signed in () if starts and not listed and folded.startswith("νομοσ", starts[0]) else SIGNATURE.finditer(folded):
+        formula = ENACTING_FORMULA.search(folded, signed.end(), signed.end() + 1500)
+        closing = formula or listed and SIGNATURE.search(folded, signed.end() + 400)
+        if closing and not any(signed.start() < start < closing.start() for start in starts):
+            names = _END_OF_NAMES.search(folded, signed.end(), closing.start())
+            starts.append(names.end() if names else signed.end())
     starts = sorted(set(starts))
     # What comes before the first heading is the list of acts, a caption, or else an act with no heading.
     if not starts or starts[0] - first > (300 if not listed else 1000 * (len(starts) + 2)):
@@ -93,15 +98,18 @@ def _act_starts(folded: str) -> list[int]:
     return starts
 
 
-def _parts(folded: str, start: int, end: int) -> list[Span]:
+def _parts(folded: str, start: int, end: int, in_capitals: Callable[[int], bool]) -> list[Span]:
     runs: list[list[int]] = []
     last = 0
     for found in _PART.finditer(folded, start, end):
-        number = (_ORDINALS if found[2] in _ORDINALS else _NUMERALS).index(found[2]) + 1
+        opens_line = folded[max(0, found.start() - 8) : found.start()].rstrip("#* ").endswith("\n")
+        number = (_ORDINALS if found[1] in _ORDINALS else _NUMERALS).index(found[1]) + 1
+        if not (opens_line or number in (last + 1, 1) and in_capitals(found.start() + 1) and "«" != folded[found.start() - 1]):
+            continue
         if number == 1:
             runs.append([])
         if runs and (number == 1 or last < number <= last + 2):
-            runs[-1].append(found.start(1))
+            runs[-1].append(found.start())
             last = number
     # The contents list names the Parts first. Parts that begin further in belong to an annex or a ratified treaty.
     formula = ENACTING_FORMULA.search(folded, start, start + 3000)

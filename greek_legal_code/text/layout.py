@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from greek_legal_code.text.furniture import Span, cut, furniture
 from greek_legal_code.text.greek import repair, skeleton, skeleton_offsets
-from greek_legal_code.text.printing import printed_matter
+from greek_legal_code.text.printing import printed_matter, signatures
 
 READ_CHARACTERS = 30_000
 _TITLE_WITHIN = 3000
@@ -60,13 +60,13 @@ def read_layout(text: str, keep_page_furniture: bool = False) -> Layout:
     folded = skeleton(text)[:READ_CHARACTERS]
     dropped = printed_matter(folded) + ([] if keep_page_furniture else furniture(folded))
     folded = cut(folded, dropped, blank=True)
+    signed = signatures(folded)
     formula = ENACTING_FORMULA.search(folded, 0, _TITLE_WITHIN + len(folded) - len(folded.lstrip()))
     preamble = _preamble(folded)
-    if formula:
-        dropped.append(formula.span())
-        folded = cut(folded, [formula.span()], blank=True)
+    formulas = [formula.span(), *signed] if formula else signed
+    folded = cut(folded, formulas, blank=True)
     contents = _contents(folded, max(preamble[1], formula.end())) if formula else _NOTHING
-    return Layout(text, folded, dropped, formula.start() if formula else 0, contents, preamble)
+    return Layout(text, folded, dropped + formulas, formula.start() if formula else 0, contents, preamble)
 
 
 def _preamble(folded: str) -> Span:

@@ -31,7 +31,7 @@ SIGNATURE = re.compile(
 _CABINET_SIGNATURE = re.compile(r"ο\s+πρωθυπουργοσ\s [^.]{5,60}? (?:\.[^.]{3,30}?)? τα\s+μελη\s+του\s+υπουργικου", re.VERBOSE)
 _PROMULGATION = re.compile(r"παραγγελλο(?:υ?με|μεν)\s+ την?\s+ δημοσιευση [^.]{0,200}\.", re.VERBOSE)
 _LONGEST_SIGNATURES = 3000  # characters; thirty ministers can sign one law
-_AFTER_SIGNATURES = re.compile(r"αρθρο|παραρτημα|\d\. |\|")
+_AFTER_SIGNATURES = re.compile(r"αρθρο|παραρτημα|εχοντασ|αριθμ|\d\. |\|")
 # Extraction often loses the page's opening, so each of its stock phrases can mark the start.
 _BACK_PAGE = re.compile(
     "|".join(
@@ -53,6 +53,9 @@ _BACK_PAGE = re.compile(
             r"κωδικο αριθμο δημοσιευματοσ",
             r"το εθνικο τυπογραφειο (?:ανταποκρινομενο|μετα απο αιτημα)",
             r"ωραριο για το κοινο",
+            r"κειμενα προσ δημοσιευση:",
+            r"αποστολη (?:[α-ω]+ ){0,2}εγγραφων προσ δημοσιευση στο φεκ",
+            r"τηλ[α-ω.]+ κεντρο:? 210 5279000",
             r"(?:www\.|@)ετ\.gr",
         )
     )
@@ -61,12 +64,17 @@ _BACK_PAGE_PHRASES, _BACK_PAGE_GAP = 4, 1500  # An act about the printer can use
 
 
 def printed_matter(skeleton: str) -> list[Span]:
-    """The spans may overlap."""
+    """All but the signatures. The spans may overlap."""
     front = _FRONT_MATTER.match(skeleton)
     spans = [front.span()] if front and front[0].strip() else []
-    back = list(_back_pages(skeleton)) if "ετ.gr" in skeleton else []
-    spans += [*back, *_page_headers(skeleton), *(found.span() for found in _BAR_CODE.finditer(skeleton))]
-    end = back[-1][0] if back and back[-1][1] == len(skeleton) else len(skeleton)
+    spans += [*_back_pages(skeleton), *_page_headers(skeleton), *(found.span() for found in _BAR_CODE.finditer(skeleton))]
+    return spans
+
+
+def signatures(skeleton: str) -> list[Span]:
+    """What closes one act, once the printed matter is blanked."""
+    spans = []
+    end = len(skeleton.rstrip())
     start = max(0, end - _LONGEST_SIGNATURES)
     signed = SIGNATURE.search(skeleton, start, end) or _CABINET_SIGNATURE.search(skeleton, start, end)
     if signed:
@@ -95,4 +103,6 @@ def _back_pages(skeleton: str) -> Iterator[Span]:
         position = address + 3000
     for run in runs:
         if len({found[0] for found in run}) >= _BACK_PAGE_PHRASES:
-            yield run[0].start(), len(skeleton) if len(skeleton) - run[-1].end() < 700 else run[-1].end()
+            # A short colophon can land among the last lines of the act; a whole page is followed by nothing.
+            is_last = run[-1].end() - run[0].start() > 400 > len(skeleton) - run[-1].end() - 300
+            yield run[0].start(), len(skeleton) if is_last else run[-1].end()
