@@ -1,5 +1,6 @@
 """Output folders that appear whole or not at all, and say what they hold."""
 
+import html
 import json
 import os
 import shutil
@@ -108,3 +109,35 @@ def _files_in(folder: Path) -> Iterator[str]:
     for path in folder.rglob("*"):
         if (path.is_symlink() or not path.is_dir()) and path.name not in DESKTOP_LITTER:
             yield path.relative_to(folder).as_posix()
+
+
+def work_folder(output: Path) -> Path:
+    """Where a long run keeps its checkpoints and logs until `output` is whole."""
+    output = output.resolve()
+    return output.with_name(f"{output.name}.work")
+
+
+def write_card(folder: Path, title: str, summary: str, tables: dict[str, dict[str, Any]], task: str) -> None:
+    """A model card. A path is cut to its last part, since the card may be published."""
+
+    def cell(value: Any) -> str:
+        text = f"{value:.4g}" if isinstance(value, float) else str(public(value))
+        return html.escape(" ".join(text.split()), quote=False).replace("|", "\\|").replace("[", "\\[")
+
+    lines = ["---", "language: [el]", f"pipeline_tag: {task}", "tags: [legal, greek-legal-code]", "---"]
+    lines += ["", f"# {title}", "", summary]
+    for heading, rows in tables.items():
+        if rows:
+            lines += ["", f"## {heading}", "", "| | |", "|---|---|"]
+            lines += [f"| {cell(name)} | {cell(value)} |" for name, value in rows.items()]
+    (folder / "README.md").write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def public(value: Any) -> Any:
+    """`value` with each path on this machine cut to its last part."""
+    if isinstance(value, dict):
+        return {name: public(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [public(each) for each in value]
+    is_path = isinstance(value, os.PathLike) or isinstance(value, str) and os.path.isabs(value)
+    return Path(value).name if is_path else value

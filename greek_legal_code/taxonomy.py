@@ -52,6 +52,15 @@ class Taxonomy:
     def names(self, level: str) -> list[str]:
         return sorted({getattr(path, level) for path in self.paths})
 
+    def name_ids(self, level: str) -> np.ndarray:
+        """For each path, the position of its name in `names(level)`."""
+        return self._name_ids[level]
+
+    @cached_property
+    def _name_ids(self) -> dict[str, np.ndarray]:
+        positions = {level: {name: number for number, name in enumerate(self.names(level))} for level in self.levels}
+        return {level: np.array([positions[level][getattr(path, level)] for path in self.paths]) for level in positions}
+
     def to_json(self) -> list[dict[str, str]]:
         return [{level: getattr(path, level) for level in self.levels} for path in self.paths]
 

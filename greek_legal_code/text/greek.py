@@ -40,6 +40,7 @@ _LOOSE_ACCENT = [re.compile(rf"{mark}(?<![\w.]{mark})([ΑΕΗΙΟΥΩΆΈΉΊΌ�
 _LATIN_RUN = re.compile("[A-Za-z]+")
 _GREEK_LETTER = re.compile(f"[{GREEK}]")
 _LETTERS = re.compile(f"[A-Za-z{GREEK}]*")
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _ROMAN = re.compile("[IVXΙΧ]{2,}[α-ω]?")
 
 
@@ -89,6 +90,13 @@ def greek_share(text: str) -> float:
     other = np.count_nonzero((codes >= ord("a")) & (codes <= ord("z")) | (codes >= 0xC0) & (codes < 0x370))
     other += np.count_nonzero((codes >= 0x400) & (codes < 0x2000) | (codes >= 0x3000))
     return greek / max(1, greek + other)
+
+
+def greek_words(text: str) -> tuple[int, int]:
+    """How many words of three letters or more have a Greek letter, and how many have none."""
+    words = _WORD.findall(_decode(_look_up(text, merge_scripts=False)))
+    greek = sum(_GREEK_LETTER.search(word) is not None for word in words)
+    return greek, len(words) - greek
 
 
 def _unmix_scripts(text: str) -> str:

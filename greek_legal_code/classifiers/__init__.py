@@ -1,0 +1,1 @@
+"""Classifiers for the taxonomy: one interface, and one module or folder for each method."""

@@ -1,0 +1,39 @@
+"""Work in batches on all cores. Threads do, because the heavy steps release the interpreter's lock."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def is_main_process() -> bool:
+    """Under `accelerate launch`, whether this is the process that writes the result."""
+    accelerate = sys.modules.get("accelerate")
+    return accelerate is None or not accelerate.PartialState._shared_state or accelerate.PartialState().is_main_process
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def thread_map(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """Results in order. Unlike `Executor.map`, it reads only a few items ahead."""
+    with ThreadPoolExecutor(cores()) as pool:
+        waiting: deque[Future[R]] = deque()
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 2 * cores():
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)

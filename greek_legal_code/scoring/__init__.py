@@ -1,0 +1,1 @@
+"""Metrics, written once for every method."""

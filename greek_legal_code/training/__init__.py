@@ -1,0 +1,1 @@
+"""What every Trainer run shares. Only `settings` can be imported without torch."""

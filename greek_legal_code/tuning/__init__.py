@@ -1,0 +1,1 @@
+"""Searches and repeated seeds, for every kind of model. Nothing here imports torch."""
