@@ -22,6 +22,10 @@ def require_extra(extra: str, *modules: str) -> None:
             raise UserError(f'This needs {module}; install it from the checkout with: pip install ".[{extra}]"')
 
 
+def require_neural() -> None:
+    require_extra("neural", "torch", "transformers", "accelerate")
+
+
 def first_line(error: BaseException) -> str:
     """A library's complaint, short enough to sit inside one of our sentences."""
     return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")[:200]

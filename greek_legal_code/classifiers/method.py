@@ -40,10 +40,13 @@ class Explanation(NamedTuple):
 
 
 class Method(ABC):
-    prior: Sequence[float]
-    """A weight for each piece of evidence, where the validation split is too small to say otherwise."""
     threaded: ClassVar[bool] = False
     """Whether batches are best read on several threads at once."""
+
+    @property
+    @abstractmethod
+    def prior(self) -> Sequence[float]:
+        """A weight for each piece of evidence, where the validation split is too small to say otherwise."""
 
     @classmethod
     @abstractmethod

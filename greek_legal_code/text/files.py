@@ -56,14 +56,22 @@ class SourceFile:
             raise UserError(f"{self.name} cannot be read ({first_line(error)}); get a whole copy of it.") from error
 
 
-def walk(path: Path, suffixes: tuple[str, ...]) -> Iterator[SourceFile]:
-    """A file itself, whatever its kind; or the files with these suffixes in a folder or an archive."""
+def walk(path: Path, suffixes: tuple[str, ...], failed: Callable[[UserError], None] | None = None) -> Iterator[SourceFile]:
+    """A file itself, whatever its kind; or the files with these suffixes in a folder or an archive.
+
+    With `failed`, a broken archive in a folder goes there, and the walk goes on.
+    """
     if not path.exists():
         raise UserError(f"{path} does not exist; check the path.")
     if path.is_dir():
         for child in sorted(path.rglob("*")):
             if child.is_file() and _wanted(child.relative_to(path).as_posix(), suffixes + ARCHIVE_SUFFIXES):
-                yield from walk(child, suffixes)
+                try:
+                    yield from walk(child, suffixes)
+                except UserError as error:
+                    if failed is None:
+                        raise
+                    failed(error)
     elif path.name.lower().endswith(ARCHIVE_SUFFIXES):
         try:
             yield from (file for name, file in _members(path) if _wanted(name, suffixes))

@@ -10,17 +10,15 @@ from greek_legal_code.text.citations import citations
 from greek_legal_code.text.heading import read_heading
 from greek_legal_code.text.layout import READ_CHARACTERS, Layout
 
-# The blocks, each normalised on its own: stems and their pairs in the opening words, letter 4-grams of those words,
-# pairs in the first pages, stems of the whole act, and the numbers of the act itself and of those that it cites.
-OPENING, LETTERS, PAIRS, STEMS, CITED = range(5)
-BLOCK_STARTS = np.cumsum([0, 2**21, 2**20, 2**23, 2**20, 2**20])
-import os
-P=lambda k,d: type(d)(os.environ.get(k,d))
-_OPENING_WORDS, _PAIR_WORDS = P("OW",60), P("PW",400)
-_STEM_LETTERS = P("SL",7)
-_GRAM=P("GR",4); _LW=P("LW",60); _DEC=P("DEC",0.0); _SDEC=P("SDEC",0.0); _NUM=P("NUM",1)
-_PREAMBLE_WEIGHT, _CONTENTS_WEIGHT = P("PRW",0.05), 1.0
-_MOST_TERMS = 4 * READ_CHARACTERS
+# The blocks, each normalised on its own: stems and their pairs in the title, letter 4-grams of the title, pairs in the
+# first page, stems of the whole act, the numbers of the act and of those that it cites, and the heading with its issuer.
+TITLE, LETTERS, PAIRS, STEMS, CITED, HEADING = range(6)
+BLOCK_STARTS = np.cumsum([0, 2**21, 2**20, 2**23, 2**20, 2**20, 2**20])
+_TITLE_WORDS, _PAIR_WORDS, _STEM_LETTERS, _GRAM = 80, 400, 8, 4
+# A word this far in counts half. An old act's title has no marked end, so it fades into the body.
+_TITLE_HALF_LIFE, _BODY_HALF_LIFE = 10, 500
+_PREAMBLE_WEIGHT = 0.05
+_MOST_TERMS = 2 * READ_CHARACTERS  # At most a stem for each character, a citation for every four, and the opening's few thousand.
 _ALPHA, _OMEGA, _DOT = ord("α"), ord("ω"), ord(".")
 _MU, _NU, _SIGMA, _TAU = map(ord, "μνστ")
 _VOWELS = sum(1 << ord(vowel) - _ALPHA for vowel in "αεηιουω")
@@ -33,7 +31,7 @@ class Packed(NamedTuple):
     bounds: np.ndarray
     """(acts + 1,) into `codes`."""
     sections: np.ndarray
-    """(acts, 5): the end of the title, and the spans of the contents and of the preamble."""
+    """(acts, 6): the ends of the heading and the title, and the spans of the contents and of the preamble."""
     cited: np.ndarray
     """(citations, 3): start, end, and number * 10,000 + year."""
     cited_bounds: np.ndarray
@@ -47,28 +45,29 @@ class Counts(NamedTuple):
     counts: np.ndarray
 
 
-def pack(layouts: Sequence[Layout]) -> Packed:
-    cited = [_cited(layout.skeleton) for layout in layouts]
+def _pack(layouts: Sequence[Layout]) -> Packed:
+    ends, cited = zip(*(_cited(layout.skeleton) for layout in layouts), strict=True)
     return Packed(
         np.frombuffer("".join(layout.skeleton for layout in layouts).encode("utf-16-le", "replace"), np.uint16),
         np.cumsum([0, *(len(layout.skeleton) for layout in layouts)]),
-        np.array([(each.title_end, *each.contents, *each.preamble) for each in layouts], np.int64).reshape(-1, 5),
+        np.array([(end, each.title_end, *each.contents, *each.preamble) for end, each in zip(ends, layouts, strict=True)], np.int64),
         np.array([row for rows in cited for row in rows], np.int64).reshape(-1, 3),
         np.cumsum([0, *map(len, cited)]),
     )
 
 
-def count_terms(packed: Packed) -> Counts:
-    return Counts(*_count(packed))
+def count_terms(layouts: Sequence[Layout]) -> Counts:
+    return Counts(*_count(_pack(layouts), *_buffers()))
 
 
 def terms_of(layout: Layout) -> np.ndarray:
     """(terms, 4): each occurrence's slot, its weight in thousandths, and its span in the skeleton."""
-    terms, words = _buffers()
-    return np.array(terms[: _emit(pack([layout]), 0, terms, words)])
+    terms, word = _buffers()
+    return np.array(terms[: _emit(_pack([layout]), 0, terms, word)])
 
 
-def _cited(skeleton: str) -> list[tuple[int, int, int]]:
+def _cited(skeleton: str) -> tuple[int, list[tuple[int, int, int]]]:
+    """Where the heading ends, and the numbered acts that the text names, its own included."""
     found = [(each.start, each.end, each.number * 10_000 + each.year) for each in citations(skeleton)]
     start = len(skeleton) - len(skeleton.lstrip())
     heading = read_heading(skeleton[start : start + 400])
@@ -76,10 +75,9 @@ def _cited(skeleton: str) -> list[tuple[int, int, int]]:
         first, last = start + heading.number[0], start + heading.number[1]
         if last - first < 6 and skeleton[first:last].isdecimal():
             found.append((first, last, int(skeleton[first:last]) * 10_000 + heading.year))
-    return found
+    return start + heading.end, found
 
 
-@njit(cache=False, nogil=True)
 def _buffers() -> tuple[np.ndarray, np.ndarray]:
     return np.empty((_MOST_TERMS, 4), np.int32), np.empty(64, np.int64)
 
@@ -94,7 +92,7 @@ def _is_letter(code: int) -> bool:
     return _ALPHA <= code <= _OMEGA or 97 <= code <= 122
 
 
-@njit(cache=False, nogil=True, _nrt=False)
+@njit(cache=True, nogil=True, _nrt=False)
 def _put(terms: np.ndarray, n: int, block: int, hashed: int, weight: float, start: int, end: int) -> int:
     size = BLOCK_STARTS[block + 1] - BLOCK_STARTS[block]
     terms[n, 0] = BLOCK_STARTS[block] + (((hashed * 0x2545F4914F6CDD1D) >> 32) & (size - 1))
@@ -102,7 +100,7 @@ def _put(terms: np.ndarray, n: int, block: int, hashed: int, weight: float, star
     return n + 1
 
 
-@njit(cache=False, nogil=True, _nrt=False)
+@njit(cache=True, nogil=True, _nrt=False)
 def _read_word(codes: np.ndarray, at: int, word: np.ndarray) -> tuple[int, int]:
     """Copy the number or the word at `at` between two zeros; return its end and its length. Ι.Κ.Α is one word."""
     length, since_dot, is_word = 0, 0, _is_letter(codes[at])
@@ -125,7 +123,7 @@ def _read_word(codes: np.ndarray, at: int, word: np.ndarray) -> tuple[int, int]:
     return at, length
 
 
-@njit(cache=False, nogil=True, _nrt=False)
+@njit(cache=True, nogil=True, _nrt=False)
 def _stem(word: np.ndarray, length: int) -> int:
     """Without a last ς or ν and the vowels before it, διοίκησις, διοικήσεως and διοίκηση are all διοικησ."""
     if length > 3 and (word[length] == _SIGMA or word[length] == _NU):
@@ -140,10 +138,10 @@ def _stem(word: np.ndarray, length: int) -> int:
     return hashed
 
 
-@njit(cache=False, nogil=True)
+@njit(cache=True, nogil=True)
 def _emit(packed: Packed, act: int, terms: np.ndarray, word: np.ndarray) -> int:
     codes = packed.codes[packed.bounds[act] : packed.bounds[act + 1]]
-    title_end, contents_start, contents_end, preamble_start, preamble_end = packed.sections[act]
+    heading_end, title_end, contents_start, contents_end, preamble_start, preamble_end = packed.sections[act]
     n = at = seen = previous = previous_start = 0
     while at < len(codes):
         if not (_is_letter(codes[at]) or 48 <= codes[at] <= 57):
@@ -155,36 +153,39 @@ def _emit(packed: Packed, act: int, terms: np.ndarray, word: np.ndarray) -> int:
         if preamble_start <= start < preamble_end:
             n = _put(terms, n, STEMS, stem, _PREAMBLE_WEIGHT, start, at)
             continue
-        isnum = word[1] < 97
-        if isnum and _NUM == 0: continue
-        if not (isnum and _NUM == 2):
-            n = _put(terms, n, STEMS, stem, (_CONTENTS_WEIGHT if contents_start <= start < contents_end else 1.0)/(1+_SDEC*seen), start, at)
-        pair = _mix(previous * 31 + 7, stem)
-        if seen < _PAIR_WORDS and not (isnum and _NUM == 2):
-            n = _put(terms, n, PAIRS, pair, 1.0, previous_start if seen else start, at)
-        if seen < _OPENING_WORDS and (start < title_end or not title_end):
-            w = 1.0/(1+_DEC*seen)
-            n = _put(terms, n, OPENING, stem, w, start, at)
-            n = _put(terms, n, OPENING, pair, w, previous_start if seen else start, at)
-            for first in range(length + 3 - _GRAM if seen < _LW and not (isnum and _NUM==2) else 0):
-                hashed = 0
+        # Every line of a contents list is a title, wherever it stands.
+        fade = 0 if contents_start <= start < contents_end else seen / _BODY_HALF_LIFE
+        n = _put(terms, n, STEMS, stem, 1 / (1 + fade), start, at)
+        pair, pair_start = _mix(previous * 31 + 7, stem), previous_start if previous else start
+        previous, previous_start = stem, start
+        if seen < _PAIR_WORDS:
+            n = _put(terms, n, PAIRS, pair, 1.0, pair_start, at)
+        if start < heading_end:
+            n = _put(terms, n, HEADING, stem, 1.0, start, at)
+            n = _put(terms, n, HEADING, pair, 1.0, pair_start, at)
+            continue
+        if seen < _TITLE_WORDS and (start < title_end or not title_end):
+            weight = 1 / (1 + seen / _TITLE_HALF_LIFE)
+            n = _put(terms, n, TITLE, stem, weight, start, at)
+            n = _put(terms, n, TITLE, pair, weight, pair_start, at)
+            for first in range(length + 3 - _GRAM):
+                gram = 0
                 for index in range(first, first + _GRAM):
-                    hashed = _mix(hashed, word[index])
-                n = _put(terms, n, LETTERS, hashed, w, start, at)
-        seen, previous, previous_start = seen + 1, stem, start
+                    gram = _mix(gram, word[index])
+                n = _put(terms, n, LETTERS, gram, weight, start, at)
+        seen += 1
     for row in range(packed.cited_bounds[act], packed.cited_bounds[act + 1]):
         start, end, key = packed.cited[row]
         n = _put(terms, n, CITED, key, _PREAMBLE_WEIGHT if preamble_start <= start < preamble_end else 1.0, start, end)
     return n
 
 
-@njit(cache=False, nogil=True)
-def _count(packed: Packed) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    terms, word = _buffers()
+@njit(cache=True, nogil=True)
+def _count(packed: Packed, terms: np.ndarray, word: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     acts = len(packed.bounds) - 1
-    most = 2 * len(packed.codes) + acts * _OPENING_WORDS * 32
+    most = 2 * len(packed.codes) + acts * (_TITLE_WORDS * 32 + 1000)
     bounds, slots, counts = np.zeros(acts + 1, np.int64), np.empty(most, np.int32), np.empty(most, np.float32)
-    table = np.zeros(2**18, np.int32)  # Open addressing: 1 + where a slot was put. Earlier acts' entries count as free.
+    table = np.zeros(2**17, np.int32)  # Open addressing: 1 + where a slot was put. Earlier acts' entries count as free.
     n = 0
     for act in range(acts):
         found = _emit(packed, act, terms, word)

@@ -1,0 +1,1 @@
+"""Scoring saved models of any kind."""
