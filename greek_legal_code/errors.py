@@ -15,6 +15,10 @@ class NoColumnError(UserError):
     """A table without the column that was asked for."""
 
 
+class StoppedError(Exception):
+    """A run saved its state and stopped, because a signal asked it to."""
+
+
 def require_extra(extra: str, *modules: str) -> None:
     """Name the install command when a module of an optional extra is absent."""
     for module in modules:

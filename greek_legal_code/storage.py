@@ -1,11 +1,10 @@
 """Output folders that appear whole or not at all, and say what they hold."""
 
-import html
 import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from greek_legal_code.errors import UserError, first_line
 
 MANIFEST = "glc.json"
 FORMAT_VERSION = 1
+FINISHED = "finished.pt"
 DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -117,27 +117,13 @@ def work_folder(output: Path) -> Path:
     return output.with_name(f"{output.name}.work")
 
 
-def write_card(folder: Path, title: str, summary: str, tables: dict[str, dict[str, Any]], task: str) -> None:
-    """A model card. A path is cut to its last part, since the card may be published."""
-
-    def cell(value: Any) -> str:
-        text = f"{value:.4g}" if isinstance(value, float) else str(public(value))
-        return html.escape(" ".join(text.split()), quote=False).replace("|", "\\|").replace("[", "\\[")
-
-    lines = ["---", "language: [el]", f"pipeline_tag: {task}", "tags: [legal, greek-legal-code]", "---"]
-    lines += ["", f"# {title}", "", summary]
-    for heading, rows in tables.items():
-        if rows:
-            lines += ["", f"## {heading}", "", "| | |", "|---|---|"]
-            lines += [f"| {cell(name)} | {cell(value)} |" for name, value in rows.items()]
-    (folder / "README.md").write_text("\n".join(lines) + "\n", "utf-8")
-
-
-def public(value: Any) -> Any:
-    """`value` with each path on this machine cut to its last part."""
-    if isinstance(value, dict):
-        return {name: public(each) for name, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [public(each) for each in value]
-    is_path = isinstance(value, os.PathLike) or isinstance(value, str) and os.path.isabs(value)
-    return Path(value).name if is_path else value
+def clear_checkpoints(output: Path) -> None:
+    """Once `output` is saved, remove its finished run's weights. Logs stay, and so do unfinished runs."""
+    work = work_folder(output)
+    for finished in work.glob(f"run-*/{FINISHED}"):
+        for child in finished.parent.iterdir():
+            if child.name != "runs":
+                shutil.rmtree(child) if child.is_dir() else child.unlink()
+        with suppress(OSError):
+            finished.parent.rmdir()
+            work.rmdir()

@@ -15,7 +15,8 @@ from greek_legal_code.classifiers.method import Method
 from greek_legal_code.classifiers.methods import method_named
 from greek_legal_code.errors import UserError, first_line
 from greek_legal_code.parallel import batched, thread_map
-from greek_legal_code.storage import check_saved, public, read_json, write_json
+from greek_legal_code.storage import check_saved, read_json, write_json
+from greek_legal_code.cards import public
 from greek_legal_code.taxonomy import LEVELS, Taxonomy
 from greek_legal_code.text.greek import greek_words, skeleton_offsets
 from greek_legal_code.text.layout import Layout, read_layout

@@ -23,7 +23,8 @@ from greek_legal_code.dataset.splits import digest
 from greek_legal_code.errors import UserError
 from greek_legal_code.parallel import batched, is_main_process, thread_map
 from greek_legal_code.settings import Options, refuse_unknown, take_settings
-from greek_legal_code.storage import check_replaceable, saving, write_card
+from greek_legal_code.storage import check_replaceable, clear_checkpoints, saving
+from greek_legal_code.cards import write_card
 from greek_legal_code.tuning.runs import Outcome, tune
 
 _MOST_CALIBRATED = 5000  # acts; more would cost time and memory, and change nothing
@@ -100,6 +101,7 @@ def _train(name: str, data: LabelledData, options: Options, output: Path, furnit
     with saving(output, KIND) as folder:
         model.write(folder)
         _write_card(folder, model, {**asdict(settings), **trainer_options}, scores, task.notes)
+    clear_checkpoints(output)
     return Outcome(loss, scores)
 
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from greek_legal_code.errors import UserError
+from greek_legal_code.errors import StoppedError, UserError
 
 COMMANDS = {
     "build": "build the Hugging Face dataset from the release, Raptarchis volumes or a table",
@@ -47,6 +47,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except UserError as error:
         log.error("%s", error)
         status = 2
+    except StoppedError as error:
+        log.warning("%s", error)
+        status = 143
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141

@@ -1,0 +1,1 @@
+"""The first thesis's three BiGRUs, on Word2Vec."""
