@@ -1,12 +1,12 @@
-"""Work in batches on all cores. Threads do, because the heavy steps release the interpreter's lock."""
+"""Work in batches on all cores: in threads where the heavy steps release the interpreter's lock, else in processes."""
 
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
-from typing import TypeVar
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -37,3 +37,13 @@ def thread_map(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             if len(waiting) > 2 * cores():
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
+
+
+def process_map(work: Callable[..., R], items: Iterable[Any], *shared: Any) -> Iterator[R]:
+    """Results in order. Starting the workers takes a second, which three items do not repay."""
+    from joblib import Parallel, delayed
+
+    rest = iter(items)
+    first = list(islice(rest, 4))
+    pool = Parallel(cores() if len(first) == 4 else 1, return_as="generator", batch_size=1)
+    yield from pool(delayed(work)(item, *shared) for item in chain(first, rest))

@@ -5,9 +5,7 @@ from typing import Any
 
 from greek_legal_code.classifiers.classifier import MIN_CONFIDENCE, Classifier
 from greek_legal_code.text.gazette import Passage, split_acts, title_of
-from greek_legal_code.text.inputs import Document
-
-_BATCH_CHARACTERS, _BATCH_DOCUMENTS = 20_000_000, 4096
+from greek_legal_code.text.inputs import Document, in_batches
 
 
 def file_documents(
@@ -19,7 +17,7 @@ def file_documents(
 ) -> Iterator[tuple[dict[str, Any], str]]:
     """Each act's record and its text, in order. An explanation's offsets point into the whole document."""
     model.predict([], top_k, min_confidence)  # Refuses bad options before any file is read.
-    for batch in _batches(documents):
+    for batch in in_batches(documents, 20_000_000):
         acts = [(each, number, act) for each in batch for number, act in enumerate(_acts(each), each.row or 1)]
         passages = [passage for _, _, act in acts for passage in (act, *act.parts)]
         answers = model.predict([passage.text for passage in passages], top_k, min_confidence, explain)
@@ -38,14 +36,3 @@ def _acts(document: Document) -> list[Passage]:
     if document.row is None:
         return split_acts(document.text)
     return [Passage(document.title or title_of(document.text), document.text, 0)]
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        if size > _BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
-            yield batch
-            batch, size = [], 0
-    yield batch

@@ -6,7 +6,7 @@ from typing import Any
 from greek_legal_code.classifiers.classifier import MIN_CONFIDENCE, Classifier
 from greek_legal_code.classifiers.default import load_model
 from greek_legal_code.classifiers.filing import file_documents
-from greek_legal_code.cli.options import add_columns
+from greek_legal_code.cli.options import add_columns, add_files
 from greek_legal_code.cli.output import Failures, csv_writer, show, show_json
 from greek_legal_code.dataset.labelled import SAMPLE_NOTICE
 from greek_legal_code.taxonomy import LEVELS
@@ -18,12 +18,11 @@ log = logging.getLogger(__name__)
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="documents, tables, folders or archives; - is standard input")
+    add_files(parser)
     parser.add_argument("--model", help="by default, one trained once on the release and cached")
     parser.add_argument("--top-k", type=int, default=3, metavar="K")
     parser.add_argument("--min-confidence", type=float, default=MIN_CONFIDENCE, metavar="P", help="default: %(default)s")
     parser.add_argument("--explain", action="store_true", help="show the words behind each answer, and similar acts")
-    parser.add_argument("--format", choices=["table", "jsonl", "csv"], default="table")
     add_columns(parser, labels=False)
 
 

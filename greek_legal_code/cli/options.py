@@ -62,6 +62,11 @@ def add_training(parser: ArgumentParser, settings: dict[str, type], tunable: boo
     parser.epilog = "\n".join(["settings and their defaults:", *lines, "A neural model also takes every flag of TrainingArguments."])
 
 
+def add_files(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="documents, tables, folders or archives; - is standard input")
+    parser.add_argument("--format", choices=["table", "jsonl", "csv"], default="table")
+
+
 def add_columns(parser: ArgumentParser, labels: bool = True) -> None:
     parser.add_argument("--text-column", default="text", metavar="NAME", help="a table's column of texts")
     if labels:

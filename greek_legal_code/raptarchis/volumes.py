@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from greek_legal_code.acts import Act, DroppedAct
+from greek_legal_code.parallel import process_map
 from greek_legal_code.raptarchis.continuation import complete_headings
 from greek_legal_code.raptarchis.labels import unify
 from greek_legal_code.raptarchis.metadata import identity, read_act
@@ -50,11 +51,8 @@ def parse_volumes(files: Iterable[SourceFile]) -> ParsedVolumes:
     first = list(islice(loaded, 3))
     if not first:
         return ParsedVolumes()
-    from joblib import Parallel, delayed
-
-    workers = -1 if len(first) == 3 and sum(file.size for file in first) > _WORTH_WORKERS else 1
-    parsed: list[_ParsedFile] = Parallel(workers, batch_size=1)(map(delayed(_parse_file), chain(first, loaded)))
-    parsed.sort(key=lambda file: file.name)
+    each = process_map if sum(file.size for file in first) > _WORTH_WORKERS else map
+    parsed = sorted(each(_parse_file, chain(first, loaded)), key=lambda file: file.name)
     complete_headings([file.outline for file in parsed])
 
     result = ParsedVolumes(other_files=[file.name for file in parsed if not file.acts])

@@ -1,7 +1,7 @@
 """The texts that a command is asked about: documents, and the rows of tables."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,18 @@ def read_inputs(paths: Sequence[str], text_column: str, failed: Callable[[UserEr
     if all(path != "-" and not Path(path).exists() for path in paths):
         raise UserError(f"{paths[0]} does not exist; check the path.")
     return (document for path in paths for document in _read_path(path, text_column, failed))
+
+
+def in_batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text)
+        if size > characters or len(batch) == 4096:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def documents_in(file: SourceFile, text_column: str = "text") -> Iterator[Document]:

@@ -66,7 +66,18 @@ def _no_column(place: str, wanted: list[str]) -> NoColumnError:
     return NoColumnError(f"{place} has no column named {wanted[0]}; rename yours, or name it in an option.")
 
 
-def _record(place: str, record: Any) -> Row:
+def name_labels(records: Iterable[dict[str, Any]], features: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Names in place of the ids in each `ClassLabel` column. `features` is as `datasets` writes it in JSON."""
+    inner = {column: each[0] if isinstance(each, list) else each.get("feature", each) for column, each in features.items()}
+    named = {column: dict(enumerate(each["names"])) for column, each in inner.items() if "names" in each}
+    for record in records:
+        for column, names in named.items():
+            ids = record.get(column)
+            record[column] = [names.get(each) for each in ids] if isinstance(ids, list) else names.get(ids)  # type: ignore[arg-type]
+        yield record
+
+
+def as_row(place: str, record: Any) -> Row:
     if not isinstance(record, dict):
         raise NoColumnError(f"{place} is not a JSON object; give one object for each row.")
     return Row(place, {column_key(key): value for key, value in record.items()})
@@ -84,9 +95,9 @@ def _json_rows(text: str, name: str) -> Iterator[Row]:
         except (ValueError, RecursionError) as error:
             raise UserError(f"{name}, line {line} is not valid JSON ({first_line(error)}); correct it.") from error
         if isinstance(value, list):
-            yield from (_record(f"{name}, item {number}", item) for number, item in enumerate(value, 1))
+            yield from (as_row(f"{name}, item {number}", item) for number, item in enumerate(value, 1))
         else:
-            yield _record(f"{name}, line {line}", value)
+            yield as_row(f"{name}, line {line}", value)
 
 
 def _parquet_rows(data: bytes, name: str) -> Iterator[Row]:
@@ -94,9 +105,11 @@ def _parquet_rows(data: bytes, name: str) -> Iterator[Row]:
     import pyarrow.parquet as pq
 
     try:
-        batches = pq.ParquetFile(pa.BufferReader(data)).iter_batches(1024)
-        for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
-            yield _record(f"{name}, row {number}", record)
+        file = pq.ParquetFile(pa.BufferReader(data))
+        about = json.loads((file.schema_arrow.metadata or {}).get(b"huggingface", "{}")).get("info", {})
+        records = (record for batch in file.iter_batches(1024) for record in batch.to_pylist())
+        for number, record in enumerate(name_labels(records, about.get("features", {})), 1):
+            yield as_row(f"{name}, row {number}", record)
     except (pa.ArrowException, OSError) as error:
         raise UserError(f"{name} is not a whole Parquet file ({first_line(error)}); get a new copy.") from error
 
@@ -142,7 +155,13 @@ def _delimited_rows(text: str, name: str, wanted: list[str]) -> Iterator[Row]:
             raise UserError(f"{name}, line {line} has a quotation mark that is not closed; correct it.") from error
         return grid
 
-    return _under_header(parse(csv.QUOTE_MINIMAL), f"{name}, line", wanted)
+    grid = parse(csv.QUOTE_MINIMAL)
+    if delimiter == "\t" and grid[-1][0] > len(grid):
+        # Where every line is a whole row, quotation marks that join lines are only text.
+        bare = parse(csv.QUOTE_NONE)
+        if splits[delimiter] > 1 and {len(cells) for _, cells in bare} <= {0, splits[delimiter]}:
+            grid = bare
+    return _under_header(grid, f"{name}, line", wanted)
 
 
 def _has_header(grid: Iterable[Sequence[Any]], wanted: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""The run that NER and NLI share: options, search and seeds, training, and the saved folder with its card."""
+"""Fine-tuning an encoder, and the saved folder with its card."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -13,6 +13,7 @@ from greek_legal_code.training.arguments import described
 from greek_legal_code.training.batches import Example
 from greek_legal_code.training.core import Core, Validate
 from greek_legal_code.training.encoders import Encoder, fingerprint
+from greek_legal_code.training.hardware import inference_device
 from greek_legal_code.training.settings import FineTuning
 from greek_legal_code.tuning.runs import Outcome
 
@@ -34,6 +35,10 @@ def fine_tune(
         Core(encoder, arguments, examples[0], encoder.collate, validate, identity, criterion, settings.patience).fit()
 
 
+def validation_scores(loss: float, scores: dict[str, Any]) -> dict[str, float]:
+    return {"loss": loss, "f1": scores["micro"]["f1"], "macro_f1": scores["macro"]["f1"]}
+
+
 def export(
     encoder: Encoder,
     settings: FineTuning,
@@ -41,12 +46,14 @@ def export(
     output: Path,
     kind: str,
     data: dict[str, Any],
-    score: Callable[[], dict[str, dict[str, Any]]],
+    items: dict[str, list[Any]],
+    score: Callable[[list[Any]], dict[str, Any]],
 ) -> Outcome:
-    """`score` gives each split's scores. The search's criterion is the second thesis's: macro-F1 on validation."""
+    """`score` takes a split of `items`. The search's criterion is the second thesis's: macro-F1 on validation."""
     if not is_main_process():
         return Outcome(0.0, {})
-    splits = score()
+    encoder.to(inference_device())
+    splits = {name: score(items[name]) for name in items if name != "train"}
     scores = {f"{split} {mean} F1": splits[split][mean]["f1"] for split in splits for mean in ("micro", "macro")}
     with saving(output, kind) as folder:
         encoder.save(folder)

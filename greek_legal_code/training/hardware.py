@@ -27,3 +27,7 @@ def inference_device() -> torch.device:
 def autocast(device: torch.device) -> AbstractContextManager[Any]:
     half = torch.bfloat16 if device.type == "cuda" and choose_precision()[0] == "bf16" else torch.float16
     return torch.autocast("cuda" if device.type == "cuda" else "cpu", half, enabled=device.type == "cuda")
+
+
+def for_inference(model: torch.nn.Module) -> None:
+    pass

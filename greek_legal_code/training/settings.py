@@ -27,3 +27,8 @@ class FineTuning:
     max_length: Annotated[int, Gt(7)] = 512
     dropout: Annotated[float, Ge(0), Lt(1)] = 0.1
     patience: Annotated[int, Gt(0)] = 3
+
+
+@dataclass(frozen=True)
+class Tagging(FineTuning):
+    max_length: Annotated[int, Gt(7)] = 256

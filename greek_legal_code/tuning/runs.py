@@ -34,9 +34,12 @@ Run = Callable[[Options, Path], Outcome]
 
 
 def tune(
-    run: Run, options: Options, output: Path, kind: str, data_hash: str, space: Space, search: int | bool, seeds: int
+    run: Run, options: Options, output: Path, kind: str, data: object, space: Space, search: int | bool, seeds: int
 ) -> Outcome:
-    """`search` is a number of trials, or True for the thesis's own. An option that is given is not searched."""
+    """`search` is a number of trials, or True for the thesis's own. An option that is given is not searched.
+
+    `data` is anything that changes when the data does.
+    """
     if seeds < 1 or search < 0:
         raise UserError("--seeds and --search take a number from 1 up.")
     check_replaceable(output, kind)
@@ -44,7 +47,7 @@ def tune(
         return run(options, output)
     if int(os.environ.get("WORLD_SIZE", "1")) > 1:
         raise UserError("--search and --seeds run in one process; launch them without accelerate.")
-    runs = _Runs(run, work_folder(output) / f"runs-{_name([options, data_hash])}")
+    runs = _Runs(run, work_folder(output) / f"runs-{_name([options, data])}")
     report: dict[str, Any] = {}
     if search:
         trials = _search(runs, options, {name: space[name] for name in space if name not in options}, search)

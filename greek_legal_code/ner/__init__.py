@@ -1,0 +1,1 @@
+"""Legal named entities: readers, fine-tuning, scores and tagging."""

@@ -1,0 +1,1 @@
+"""GreekLegalBERT: the corpus, its vocabulary, and masked-language pretraining."""

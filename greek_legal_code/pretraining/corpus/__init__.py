@@ -1,0 +1,1 @@
+"""Raw documents to a clean corpus. Nothing here needs torch."""
