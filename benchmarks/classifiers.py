@@ -33,7 +33,9 @@ def main():
     levels = [level for level in LEVELS if level in test[0]]
 
     def accuracies(predicted):
-        return [100 * sum(row[n] == name for row, name in zip(test, predicted[n], strict=True)) / len(test) for n in levels]
+        return [
+            100 * sum(row[n] == name for row, name in zip(test, predicted[n], strict=True)) / len(test) for n in levels
+        ]
 
     with tempfile.TemporaryDirectory() as scratch:
         model, one = Path(scratch, "model"), Path(scratch, "one.txt")
@@ -48,11 +50,12 @@ def main():
         bulk = time.perf_counter() - start
         one.write_text(test[0]["text"], "utf-8")
         cold = min(timed(*GLC, "classify", one, "--model", model).seconds for _ in range(3))
+        importing = min(timed(sys.executable, "-c", "import sklearn.svm").seconds for _ in range(3))
         notes = [
             f"train {train.seconds:.1f} s, classify {classify.seconds:.1f} s, predict alone {bulk:.2f} s",
             f"model {sum(file.stat().st_size for file in model.iterdir()) / 1e6:.0f} MB",
             f"one document from a cold start {cold:.2f} s",
-            f"import sklearn.svm {min(timed(sys.executable, '-c', 'import sklearn.svm').seconds for _ in range(3)):.2f} s",
+            f"import sklearn.svm {importing:.2f} s",
         ]
         for peer in arguments.peers:
             python = sys.executable if peer == "sklearn" else arguments.peer_python

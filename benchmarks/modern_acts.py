@@ -20,7 +20,9 @@ def main():
     with Path(__file__).with_suffix(".csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["use"] == arguments.use]
     wanted = {row["issue"] for row in rows}
-    issues = {file.path.stem: read_document(file) for file in walk(arguments.gazette, (".md",)) if file.path.stem in wanted}
+    issues = {
+        file.path.stem: read_document(file) for file in walk(arguments.gazette, (".md",)) if file.path.stem in wanted
+    }
     acts = [split_acts(issues[row["issue"]])[int(row["act"]) - 1] for row in rows]
     model = Classifier.load(arguments.model)
     known, other = [], []
@@ -29,7 +31,9 @@ def main():
         (known if label in model.about["volumes"] else other).append((label, ranked, result["answer"]))
         if arguments.errors and label != ranked[0]:
             sure = result["predictions"][0]["confidence"]["volume"]
-            print(f"{label in model.about['volumes']:d} {label[:16]} | {ranked[0][:16]} {sure:.2f} | {act.title[25:110]}")
+            print(
+                f"{label in model.about['volumes']:d} {label[:16]} | {ranked[0][:16]} {sure:.2f} | {act.title[25:110]}"
+            )
     answered = [label == answer["volume"] for label, _, answer in known if answer["volume"]]
     wrongly = sum(answer["volume"] is not None for *_, answer in other)
     shares = {

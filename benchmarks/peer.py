@@ -1,6 +1,6 @@
 """One peer as its users run it, with a model for each level. It imports nothing of ours, so any Python can run it.
 
-    python peer.py NAME DATA    prints {level: predictions for DATA/test.jsonl, "classify seconds": ...}
+python peer.py NAME DATA    prints {level: predictions for DATA/test.jsonl, "classify seconds": ...}
 """
 
 import json
@@ -39,7 +39,9 @@ def label_tree(rows, labels):
     from libmultilabel.linear import train_tree
 
     model = train_tree(indicator(labels), rows.astype(float), options="-s 1 -m 2", verbose=False)
-    return lambda new: np.hstack([model.predict_values(new[at : at + 256]).argmax(1) for at in range(0, new.shape[0], 256)])
+    return lambda new: np.hstack(
+        [model.predict_values(new[at : at + 256]).argmax(1) for at in range(0, new.shape[0], 256)]
+    )
 
 
 def fast_text(lines, labels):
@@ -72,8 +74,13 @@ def main(name, folder):
     else:
         from sklearn.feature_extraction.text import TfidfVectorizer
 
-        tfidf = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True, strip_accents="unicode", dtype=np.float32)
-        features, prepare = tfidf.fit_transform(texts["train"]).sorted_indices(), lambda new: tfidf.transform(new).sorted_indices()
+        tfidf = TfidfVectorizer(
+            ngram_range=(1, 2), min_df=2, sublinear_tf=True, strip_accents="unicode", dtype=np.float32
+        )
+        features, prepare = (
+            tfidf.fit_transform(texts["train"]).sorted_indices(),
+            lambda new: tfidf.transform(new).sorted_indices(),
+        )
     start = time.perf_counter()
     test = prepare(texts["test"])
     result = {"classify seconds": time.perf_counter() - start}

@@ -17,14 +17,23 @@ def report(name, hits):
 
 
 def subjects_right(model, acts, texts):
-    return (act.path.subject == each["predictions"][0]["subject"] for act, each in zip(acts, model.predict(texts), strict=True))
+    return (
+        act.path.subject == each["predictions"][0]["subject"]
+        for act, each in zip(acts, model.predict(texts), strict=True)
+    )
 
 
 def damage(model, acts, gazette):
     """The back pages and preambles are cut by plain patterns, not by the code under test."""
     issues = [file.read_text("utf-8") for file in sorted(gazette.glob("*2025.md"))]
-    backs = [found[0] for text in issues if (found := re.search(r"(?s)Φύλλων της Εφημερίδας της Κυβερνήσεως \(ΦΕΚ\).*", text[-4000:]))]
-    preambles = [found[0] for text in issues if (found := re.search(r"(?s)Έχοντας υπόψη.{200,9000}?αποφασίζ\w+:", text))]
+    backs = [
+        found[0]
+        for text in issues
+        if (found := re.search(r"(?s)Φύλλων της Εφημερίδας της Κυβερνήσεως \(ΦΕΚ\).*", text[-4000:]))
+    ]
+    preambles = [
+        found[0] for text in issues if (found := re.search(r"(?s)Έχοντας υπόψη.{200,9000}?αποφασίζ\w+:", text))
+    ]
     pick = random.Random(0).choice
 
     def inserted(text, preamble):
@@ -42,7 +51,10 @@ def zero_shot(model, data, splits):
     trained = {act.path.subject for act in data.splits["train"]}
     acts = [act for split in splits for act in data.splits[split] if act.path.subject not in trained]
     results = zip(acts, model.predict([act.text for act in acts], top_k=5), strict=True)
-    report("zero-shot subject in the top 5", (act.path.subject in [p["subject"] for p in r["predictions"]] for act, r in results))
+    report(
+        "zero-shot subject in the top 5",
+        (act.path.subject in [p["subject"] for p in r["predictions"]] for act, r in results),
+    )
 
 
 def unknown_volumes(data, split, scratch):
@@ -55,15 +67,22 @@ def unknown_volumes(data, split, scratch):
     train_classifier(scratch / "fewer.jsonl", scratch / "fewer")
     acts = data.splits[split]
     results = list(zip(acts, Classifier.load(scratch / "fewer").predict([act.text for act in acts]), strict=True))
-    report("unknown volumes, no subject", (not r["answer"]["subject"] for act, r in results if act.path.volume in absent))
-    report("known volumes, a subject", (bool(r["answer"]["subject"]) for act, r in results if act.path.volume not in absent))
+    report(
+        "unknown volumes, no subject", (not r["answer"]["subject"] for act, r in results if act.path.volume in absent)
+    )
+    report(
+        "known volumes, a subject",
+        (bool(r["answer"]["subject"]) for act, r in results if act.path.volume not in absent),
+    )
 
 
 def later_years(source, scratch):
     build_dataset(source, scratch / "years", split_by="year", test_from=1985)
     for method in "linear", "svm":
         train_classifier(scratch / "years", scratch / method, method)
-        print(f"from 1985 on, {method}: {100 * evaluate(scratch / method, scratch / 'years')['subject']['all']['f1']:.1f}")
+        print(
+            f"from 1985 on, {method}: {100 * evaluate(scratch / method, scratch / 'years')['subject']['all']['f1']:.1f}"
+        )
 
 
 def main():
@@ -82,7 +101,9 @@ def main():
         zero_shot(model, data, ["validation", "test"] if arguments.final else ["validation"])
         if arguments.irrelevant:
             premises = {line.split("\t")[0] for line in arguments.irrelevant.read_text("utf-8").splitlines()[1:]}
-            report("everyday Greek given a volume", (bool(each["answer"]["volume"]) for each in model.predict(premises)))
+            report(
+                "everyday Greek given a volume", (bool(each["answer"]["volume"]) for each in model.predict(premises))
+            )
         unknown_volumes(data, "test" if arguments.final else "validation", scratch)
         if arguments.final:
             later_years(arguments.data, scratch)

@@ -7,19 +7,30 @@ from greek_legal_code.errors import UserError, require_neural
 
 if TYPE_CHECKING:
     from greek_legal_code.classifiers.classifier import Classifier
+    from greek_legal_code.classifiers.filing import classify
     from greek_legal_code.classifiers.train import train_classifier
     from greek_legal_code.dataset.build import build_dataset
     from greek_legal_code.evaluation.saved import evaluate
     from greek_legal_code.ner.tagger import EntityTagger
     from greek_legal_code.nli.model import EntailmentModel
 
-__all__ = ["Classifier", "EntailmentModel", "EntityTagger", "UserError", "build_dataset", "evaluate", "train_classifier"]
+__all__ = [
+    "Classifier",
+    "EntailmentModel",
+    "EntityTagger",
+    "UserError",
+    "build_dataset",
+    "classify",
+    "evaluate",
+    "train_classifier",
+]
 
 _HOMES = {
     "Classifier": "classifiers.classifier",
     "EntailmentModel": "nli.model",
     "EntityTagger": "ner.tagger",
     "build_dataset": "dataset.build",
+    "classify": "classifiers.filing",
     "evaluate": "evaluation.saved",
     "train_classifier": "classifiers.train",
 }

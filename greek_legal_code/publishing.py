@@ -22,9 +22,17 @@ def publish(folder: Path, repo_id: str, public: bool = False) -> str:
             raise UserError(f"{repo_id} already exists and is public; add --public, or give another name.")
         # An earlier build's shards would be read together with the new ones.
         stale = ["*/*-of-*.parquet"] if kind == "dataset" else None
-        api.upload_folder(repo_id=address.repo_id, repo_type=repo_type, folder_path=folder, allow_patterns=files, delete_patterns=stale)
+        api.upload_folder(
+            repo_id=address.repo_id,
+            repo_type=repo_type,
+            folder_path=folder,
+            allow_patterns=files,
+            delete_patterns=stale,
+        )
     except UserError:
         raise
     except Exception as error:  # The client raises its own errors, its HTTP library's, and ValueError.
-        raise UserError(f"{repo_id} could not be published ({first_line(error)}); check the name, the network and hf auth login.") from error
+        raise UserError(
+            f"{repo_id} could not be published ({first_line(error)}); check the name, the network and hf auth login."
+        ) from error
     return str(address)

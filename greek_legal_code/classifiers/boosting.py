@@ -50,7 +50,9 @@ class XgboostMethod(Method):
             }
             stop = xgboost.callback.EarlyStopping(rounds=settings.patience, save_best=True)
             evals = [(validation, "validation")]
-            boosters.append(xgboost.train(options, train, settings.trees, evals=evals, callbacks=[stop], verbose_eval=False))
+            boosters.append(
+                xgboost.train(options, train, settings.trees, evals=evals, callbacks=[stop], verbose_eval=False)
+            )
             task.notes[f"Rounds at {level} level"] = boosters[-1].num_boosted_rounds()
             log.info("Kept %d rounds at %s level.", boosters[-1].num_boosted_rounds(), level)
         return cls(task.taxonomy, vectors, boosters)

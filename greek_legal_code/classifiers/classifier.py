@@ -1,7 +1,7 @@
 """A trained classifier, whatever its method."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,13 +10,13 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
+from greek_legal_code.cards import public
 from greek_legal_code.classifiers.calibration import Calibration, Ranking
 from greek_legal_code.classifiers.method import Method
 from greek_legal_code.classifiers.methods import method_named
 from greek_legal_code.errors import UserError, first_line
 from greek_legal_code.parallel import batched, thread_map
 from greek_legal_code.storage import check_saved, read_json, write_json
-from greek_legal_code.cards import public
 from greek_legal_code.taxonomy import LEVELS, Taxonomy
 from greek_legal_code.text.greek import greek_words, skeleton_offsets
 from greek_legal_code.text.layout import Layout, read_layout
@@ -51,9 +51,15 @@ class Classifier:
         try:
             method, training = entry.load().load(folder, taxonomy, settings), load_file(folder / "training.safetensors")
         except SafetensorError as error:
-            raise UserError(f"{folder} holds a damaged file ({first_line(error)}); restore it or train again.") from error
+            raise UserError(
+                f"{folder} holds a damaged file ({first_line(error)}); restore it or train again."
+            ) from error
         calibration, furniture = Calibration(**saved["calibration"]), saved["keep_page_furniture"]
         return cls(saved["method"], settings, method, taxonomy, calibration, furniture, saved["about"], **training)
+
+    @property
+    def explains(self) -> bool:
+        return self.name == "linear" or any(member.explains for member in getattr(self.method, "members", ()))
 
     def write(self, folder: Path) -> None:
         self.method.save(folder)
@@ -110,7 +116,8 @@ class Classifier:
         blank, answers = dict.fromkeys(LEVELS), []
         for paths, confidences in zip(top.tolist(), confidence.round(4).tolist(), strict=True):
             predictions: list[dict[str, Any]] = [
-                self.taxonomy.paths[path]._asdict() | {"confidence": blank | dict(zip(self.taxonomy.levels, sure, strict=True))}
+                self.taxonomy.paths[path]._asdict()
+                | {"confidence": blank | dict(zip(self.taxonomy.levels, sure, strict=True))}
                 for path, sure in zip(paths, confidences, strict=True)
             ]
             best = predictions[0]

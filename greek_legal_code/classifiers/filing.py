@@ -1,11 +1,32 @@
 """Whole documents filed act by act and Part by Part: what `glc classify` and the service answer."""
 
 from collections.abc import Iterable, Iterator
+from os import PathLike
 from typing import Any
 
 from greek_legal_code.classifiers.classifier import MIN_CONFIDENCE, Classifier
+from greek_legal_code.errors import UserError
 from greek_legal_code.text.gazette import Passage, split_acts, title_of
-from greek_legal_code.text.inputs import Document, in_batches
+from greek_legal_code.text.inputs import Document, in_batches, read_inputs
+
+
+def classify(
+    files: str | PathLike[str] | Iterable[str | PathLike[str]],
+    model: Classifier,
+    text_column: str = "text",
+    **options: Any,
+) -> list[dict[str, Any]]:
+    """What `glc classify --format jsonl` prints. `options` are those of `Classifier.predict`; a bad file raises."""
+
+    def fail(error: UserError) -> None:
+        raise error
+
+    paths = [str(each) for each in ([files] if isinstance(files, str | PathLike) else files)]
+    return (
+        [record for record, _ in file_documents(model, read_inputs(paths, text_column, fail), **options)]
+        if paths
+        else []
+    )
 
 
 def file_documents(

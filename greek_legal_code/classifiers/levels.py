@@ -19,7 +19,9 @@ class LevelHeads:
 
     def names(self) -> list[str]:
         levels = self.taxonomy.levels
-        return [name if len(levels) == 1 else f"{level}: {name}" for level in levels for name in self.taxonomy.names(level)]
+        return [
+            name if len(levels) == 1 else f"{level}: {name}" for level in levels for name in self.taxonomy.names(level)
+        ]
 
     def labels(self, task: Task, acts: Sequence[Act]) -> np.ndarray:
         """(acts, levels)"""

@@ -44,7 +44,9 @@ def _by_name(ranking: Ranking, taxonomy: Taxonomy) -> list[np.ndarray]:
     for level in taxonomy.levels:
         ids = taxonomy.name_ids(level)
         order = np.argsort(ids, kind="stable")
-        scores = np.add.reduceat(ranking.probabilities[:, order], np.flatnonzero(np.diff(ids[order], prepend=-1)), axis=1)
+        scores = np.add.reduceat(
+            ranking.probabilities[:, order], np.flatnonzero(np.diff(ids[order], prepend=-1)), axis=1
+        )
         scores[rows, ids[ranking.best]] = 2
         columns.append(scores)
     return columns

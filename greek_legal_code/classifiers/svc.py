@@ -38,7 +38,9 @@ class SvcMethod(Method):
     def fit(cls, task: Task, settings: Svc) -> Self:
         vectors, matrix = WordVectors.fit(task.layouts(task.train), settings)
         # libsvm would work out each kernel value again for every pair of classes.
-        gram = np.vstack([_kernel(matrix[at : at + 1000], matrix, settings.kernel) for at in range(0, len(task.train), 1000)])
+        gram = np.vstack(
+            [_kernel(matrix[at : at + 1000], matrix, settings.kernel) for at in range(0, len(task.train), 1000)]
+        )
         arrays = {"training": sparse.csr_array(matrix)}
         for level in task.taxonomy.levels:
             labels = task.taxonomy.name_ids(level)[task.paths(task.train)]
@@ -81,7 +83,9 @@ class SvcMethod(Method):
 
     @classmethod
     def load(cls, folder: Path, taxonomy: Taxonomy, settings: Svc) -> Self:
-        return cls(taxonomy, settings.kernel, WordVectors.load(folder, settings), load_arrays(folder / "svc.safetensors"))
+        return cls(
+            taxonomy, settings.kernel, WordVectors.load(folder, settings), load_arrays(folder / "svc.safetensors")
+        )
 
 
 def _kernel(rows: Any, training: Any, kernel: str) -> np.ndarray:

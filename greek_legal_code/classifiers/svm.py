@@ -40,7 +40,9 @@ class SvmMethod(Method):
             # One class at a time is LinearSVC's own scheme, less its dense matrix of every class's weights.
             for label in classes if len(classes) > 1 else ():
                 model = LinearSVC(C=settings.cost, random_state=settings.seed).fit(matrix, labels == label)
-                weights.append(sparse.csr_array(model.coef_ * (np.abs(model.coef_) > _SMALLEST_WEIGHT), dtype=np.float32))
+                weights.append(
+                    sparse.csr_array(model.coef_ * (np.abs(model.coef_) > _SMALLEST_WEIGHT), dtype=np.float32)
+                )
                 intercepts.append(model.intercept_[0])
             arrays[f"{level}.weights"] = sparse.vstack(weights or [sparse.csr_array((1, matrix.shape[1]))]).T.tocsr()
             arrays |= {f"{level}.intercepts": np.array(intercepts or [0.0]), f"{level}.classes": classes}

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from greek_legal_code.acts import Act
+from greek_legal_code.cards import write_card
 from greek_legal_code.classifiers.calibration import Calibration
 from greek_legal_code.classifiers.classifier import BATCH, KIND, Classifier
 from greek_legal_code.classifiers.method import Method, Task
@@ -24,7 +25,6 @@ from greek_legal_code.errors import UserError
 from greek_legal_code.parallel import batched, is_main_process, thread_map
 from greek_legal_code.settings import Options, refuse_unknown, take_settings
 from greek_legal_code.storage import check_replaceable, clear_checkpoints, saving
-from greek_legal_code.cards import write_card
 from greek_legal_code.tuning.runs import Outcome, tune
 
 _MOST_CALIBRATED = 5000  # acts; more would cost time and memory, and change nothing
@@ -49,7 +49,9 @@ def train_classifier(
 
     `options` are the method's settings and, for a neural method, any of `TrainingArguments`.
     """
-    name = method or ("transformer" if "model_name_or_path" in options else "ensemble" if "members" in options else "linear")
+    name = method or (
+        "transformer" if "model_name_or_path" in options else "ensemble" if "members" in options else "linear"
+    )
     entry = method_named(name)
     if isinstance(options.get("members"), str | os.PathLike):
         options["members"] = [options["members"]]
@@ -93,7 +95,9 @@ def _train(name: str, data: LabelledData, options: Options, output: Path, furnit
         task = replace(task, train=train)
         method = entry.load().fit(task, settings)
     about, digests = describe(data), np.array([digest(act.text) for act in train], np.int64)
-    model = Classifier(name, settings, method, task.taxonomy, calibration, furniture, about, task.paths(task.train), digests)
+    model = Classifier(
+        name, settings, method, task.taxonomy, calibration, furniture, about, task.paths(task.train), digests
+    )
     if score_test and data.splits["test"]:
         tested = judge(model, data.splits["test"]).scores
         scores |= {f"test {level} F1": tested[level]["all"]["f1"] for level in task.taxonomy.levels}

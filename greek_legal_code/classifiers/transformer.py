@@ -67,7 +67,10 @@ class TransformerMethod(Method):
         width = self.encoder.max_length - 2
         most = width * self.windows
         return [
-            ([self.encoder.framed(ids[at : at + width]) for at in range(0, min(len(ids), most) or 1, width)], len(ids) > most)
+            (
+                [self.encoder.framed(ids[at : at + width]) for at in range(0, min(len(ids), most) or 1, width)],
+                len(ids) > most,
+            )
             for ids in self.encoder.pieces([layout.prose[: most * _CHARACTERS_PER_TOKEN] for layout in layouts])
         ]
 

@@ -8,11 +8,15 @@ from greek_legal_code.reports.dataset import dataset_report
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("source", nargs="?", help="volumes, a table, or 'sample' (model-written); by default the release")
+    parser.add_argument(
+        "source", nargs="?", help="volumes, a table, or 'sample' (model-written); by default the release"
+    )
     parser.add_argument("--output-dir", default=DEFAULT_FOLDER, metavar="FOLDER", help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=SPLIT_SEED, help="for a source with no splits of its own")
     parser.add_argument("--split-by", choices=["subject", "year"], default="subject")
-    parser.add_argument("--test-from", type=int, metavar="YEAR", help="with --split-by year; by default the latest fifth")
+    parser.add_argument(
+        "--test-from", type=int, metavar="YEAR", help="with --split-by year; by default the latest fifth"
+    )
     parser.add_argument("--resplit", action="store_true", help="the second thesis's 80/10/10 of validation plus test")
     parser.add_argument("--enrich", action="store_true", help="fetch fuller texts from Nomothesia")
     parser.add_argument("--nomothesia-url", default=NOMOTHESIA, metavar="URL")

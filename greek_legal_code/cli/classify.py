@@ -21,7 +21,9 @@ def declare(parser: ArgumentParser) -> None:
     add_files(parser)
     parser.add_argument("--model", help="by default, one trained once on the release and cached")
     parser.add_argument("--top-k", type=int, default=3, metavar="K")
-    parser.add_argument("--min-confidence", type=float, default=MIN_CONFIDENCE, metavar="P", help="default: %(default)s")
+    parser.add_argument(
+        "--min-confidence", type=float, default=MIN_CONFIDENCE, metavar="P", help="default: %(default)s"
+    )
     parser.add_argument("--explain", action="store_true", help="show the words behind each answer, and similar acts")
     add_columns(parser, labels=False)
 
@@ -51,7 +53,9 @@ def _learned(model: Classifier) -> str:
 
 
 def _answer(record: dict[str, Any]) -> str:
-    names, offered = ([each[level] for level in LEVELS if each[level]] for each in (record["answer"], record["predictions"][0]))
+    names, offered = (
+        [each[level] for level in LEVELS if each[level]] for each in (record["answer"], record["predictions"][0])
+    )
     return " > ".join([*names, "no fitting subject"][: len(offered)])
 
 
@@ -66,7 +70,11 @@ def _lines(record: dict[str, Any]) -> str:
         lines.append(f"  Words: {_words(record)}")
         lines += [f"  Similar ({each['similarity']:.2f}): {each['title'][:150]}" for each in explanation["similar"]]
     for part in record["parts"]:
-        lines += [f"  {part['title'][:110]}", f"    Answer: {_answer(part)}", f"    1. {_ranked(part['predictions'][0])}"]
+        lines += [
+            f"  {part['title'][:110]}",
+            f"    Answer: {_answer(part)}",
+            f"    1. {_ranked(part['predictions'][0])}",
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -81,7 +89,9 @@ def _show_csv(filed: Filed, levels: tuple[str, ...]) -> None:
     write = csv_writer(["source", "act", "title", *levels, *confidences, "suggestions", "parts", "words", "text"])
     for record, text in filed:
         answer = [record["answer"][level] for level in levels]
-        sure = [f"{record['predictions'][0]['confidence'][level]:.0%}" for level in levels]  # 0.8 is no number in Greece.
+        sure = [
+            f"{record['predictions'][0]['confidence'][level]:.0%}" for level in levels
+        ]  # 0.8 is no number in Greece.
         suggestions = "\n".join(map(_ranked, record["predictions"]))
         parts = "\n".join(f"{part['title'][:110]}: {_answer(part)}" for part in record["parts"])
         # A cell of Excel holds 32,767 characters, a little more than a classifier reads.

@@ -9,9 +9,13 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="files, folders, archives, built or Hub datasets")
     parser.add_argument("--output-dir", required=True, metavar="CORPUS")
     parser.add_argument("--vocab-size", type=int, default=VOCABULARY_SIZE, metavar="N", help="default: %(default)s")
-    parser.add_argument("--exclude", nargs="+", action="extend", default=[], metavar="DATA", help="evaluation text to keep out")
+    parser.add_argument(
+        "--exclude", nargs="+", action="extend", default=[], metavar="DATA", help="evaluation text to keep out"
+    )
     parser.add_argument("--eurovoc", metavar="FILE", help="JSON from EuroVoc ids to Greek terms, for EUR-Lex")
-    parser.add_argument("--validation-share", type=float, default=VALIDATION_SHARE, metavar="P", help="default: %(default)s")
+    parser.add_argument(
+        "--validation-share", type=float, default=VALIDATION_SHARE, metavar="P", help="default: %(default)s"
+    )
     add_columns(parser, labels=False)
 
 

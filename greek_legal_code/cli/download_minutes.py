@@ -7,7 +7,9 @@ from greek_legal_code.pretraining.corpus.minutes import PARLIAMENT, download_min
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--output-dir", required=True, type=Path, metavar="FOLDER")
     parser.add_argument("--pages", type=int, metavar="N", help="only the N newest pages of sittings")
-    parser.add_argument("--pause", type=float, default=1.0, metavar="SECONDS", help="between requests; default: %(default)s")
+    parser.add_argument(
+        "--pause", type=float, default=1.0, metavar="SECONDS", help="between requests; default: %(default)s"
+    )
     parser.add_argument("--url", default=PARLIAMENT)
 
 

@@ -12,7 +12,9 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    (result,) = greek_legal_code.EntailmentModel.load(arguments.model).predict([(arguments.premise, arguments.hypothesis)])
+    (result,) = greek_legal_code.EntailmentModel.load(arguments.model).predict(
+        [(arguments.premise, arguments.hypothesis)]
+    )
     if arguments.format == "json":
         show_json(result)
     else:

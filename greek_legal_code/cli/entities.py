@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> int:
     for batch in in_batches(documents, 200_000):
         for document, entities in zip(batch, tagger.predict(each.text for each in batch), strict=True):
             if arguments.format == "jsonl":
-                show_json({"source": document.source, **({"row": document.row} if document.row else {}), "entities": entities})
+                show_json(document.place | {"entities": entities})
             elif arguments.format == "csv":
                 for each in entities:
                     cited = map((each.get("citation") or {}).get, _CITED)

@@ -13,7 +13,9 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--data", required=True)
     parser.add_argument("--split", default="test", help="train, validation or test (the default)")
     parser.add_argument("--format", choices=["table", "json"], default="table")
-    parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write charts, confusions and worst errors")
+    parser.add_argument(
+        "--report", type=Path, metavar="FILE.html", help="also write charts, confusions and worst errors"
+    )
     parser.add_argument("--keep-page-furniture", action="store_true", help="by default, as each model was trained")
     add_columns(parser)
 

@@ -54,7 +54,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141
     except OSError as error:
-        log.error("%s: %s; check the path and the disk.", error.filename or "A file cannot be used", error.strerror or error)
+        log.error(
+            "%s: %s; check the path and the disk.", error.filename or "A file cannot be used", error.strerror or error
+        )
         status = 2
     except KeyboardInterrupt:
         status = 130
@@ -70,7 +72,10 @@ def _run(arguments: list[str]) -> int | None:
     name = top.parse_args(arguments[:1]).command
     command = importlib.import_module(f"greek_legal_code.cli.{name.replace('-', '_')}")
     parser = _Parser(
-        prog=f"glc {name}", description=COMMANDS[name], allow_abbrev=False, formatter_class=argparse.RawTextHelpFormatter
+        prog=f"glc {name}",
+        description=COMMANDS[name],
+        allow_abbrev=False,
+        formatter_class=argparse.RawTextHelpFormatter,
     )
     command.declare(parser)
     from greek_legal_code.cli.options import parse

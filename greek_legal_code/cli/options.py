@@ -52,25 +52,39 @@ def add_training(parser: ArgumentParser, settings: dict[str, type], tunable: boo
     parser.add_argument("--settings", metavar="FILE", help="a JSON or YAML file of any of these options")
     if tunable:
         parser.add_argument(
-            "--search", nargs="?", type=int, const=True, default=False, metavar="TRIALS", help="search the thesis's space"
+            "--search",
+            nargs="?",
+            type=int,
+            const=True,
+            default=False,
+            metavar="TRIALS",
+            help="search the thesis's space",
         )
-        parser.add_argument("--seeds", type=int, default=1, metavar="N", help="train N times; report mean and deviation")
+        parser.add_argument(
+            "--seeds", type=int, default=1, metavar="N", help="train N times; report mean and deviation"
+        )
     lines = [
         f"  {owner}:\n" + "\n".join(f"    {flag(field.name)} {field.default}" for field in dataclasses.fields(kind))
         for owner, kind in settings.items()
     ]
-    parser.epilog = "\n".join(["settings and their defaults:", *lines, "A neural model also takes every flag of TrainingArguments."])
+    parser.epilog = "\n".join(
+        ["settings and their defaults:", *lines, "A neural model also takes every flag of TrainingArguments."]
+    )
 
 
 def add_files(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="documents, tables, folders or archives; - is standard input")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="documents, tables, folders or archives; - is standard input"
+    )
     parser.add_argument("--format", choices=["table", "jsonl", "csv"], default="table")
 
 
 def add_columns(parser: ArgumentParser, labels: bool = True) -> None:
     parser.add_argument("--text-column", default="text", metavar="NAME", help="a table's column of texts")
     if labels:
-        parser.add_argument("--label-columns", nargs="+", default=[], metavar="NAME", help="from the broadest level down")
+        parser.add_argument(
+            "--label-columns", nargs="+", default=[], metavar="NAME", help="from the broadest level down"
+        )
 
 
 def columns(arguments: Namespace) -> dict[str, Any]:

@@ -7,7 +7,9 @@ from greek_legal_code.pretraining.settings import Pretraining
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", help="a folder made by glc corpus")
-    add_training(parser, {"pretraining (--size is tiny, small or base; --time-budget is in minutes)": Pretraining}, tunable=False)
+    add_training(
+        parser, {"pretraining (--size is tiny, small or base; --time-budget is in minutes)": Pretraining}, tunable=False
+    )
 
 
 def run(arguments: Namespace) -> None:

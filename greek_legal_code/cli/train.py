@@ -15,7 +15,9 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--keep-page-furniture", action="store_true", help="leave in the book's clues to the label")
     add_columns(parser)
     kinds = dict.fromkeys(entry.settings for entry in METHODS.values())
-    add_training(parser, {", ".join(name for name in METHODS if METHODS[name].settings is kind): kind for kind in kinds})
+    add_training(
+        parser, {", ".join(name for name in METHODS if METHODS[name].settings is kind): kind for kind in kinds}
+    )
 
 
 def run(arguments: Namespace) -> None:

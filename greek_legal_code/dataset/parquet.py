@@ -31,7 +31,9 @@ def read_release(folder: Path, name: str) -> LabelledData:
             except (TypeError, LookupError, ValueError) as error:
                 raise UserError(f"The {level} files of {name} lack their label names; get a new copy.") from error
             data.label_order[level] = order
-        data.splits[split] = [Act(text, LabelPath(*path)) for text, *path in zip(texts.to_pylist(), *names, strict=True)]
+        data.splits[split] = [
+            Act(text, LabelPath(*path)) for text, *path in zip(texts.to_pylist(), *names, strict=True)
+        ]
     return data
 
 
@@ -56,4 +58,6 @@ def _read(folder: Path, split: str) -> Any:
     try:
         return pa.concat_tables([pq.ParquetFile(file).read() for file in sorted(folder.glob(f"{split}*.parquet"))])
     except (pa.ArrowException, OSError) as error:
-        raise UserError(f"The {split} split in {folder} cannot be read ({first_line(error)}); get a new copy.") from error
+        raise UserError(
+            f"The {split} split in {folder} cannot be read ({first_line(error)}); get a new copy."
+        ) from error

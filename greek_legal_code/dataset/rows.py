@@ -112,7 +112,9 @@ def _path(row: Row, columns: Columns) -> LabelPath:
     if missing or not keys:
         keys = [level for level in LEVELS if level in row.cells] or ["label"]
     if keys[0] not in row.cells:
-        raise UserError(f"{row.place} has no column volume, chapter, subject or label; name yours with --label-columns.")
+        raise UserError(
+            f"{row.place} has no column volume, chapter, subject or label; name yours with --label-columns."
+        )
     levels = keys if set(keys) <= set(LEVELS) else LEVELS
     return LabelPath(**{level: row.text(key).strip() or None for level, key in zip(levels, keys, strict=False)})
 

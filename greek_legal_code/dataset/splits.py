@@ -44,7 +44,9 @@ def split_by_year(acts: Sequence[Act], test_from: int | None, seed: int) -> dict
     for act in shuffled(acts, seed):
         splits[SPLITS[sum((act.year or 0) >= year for year in (validation_from, test_from))]].append(act)
     if not (splits["train"] and splits["test"]):
-        raise UserError(f"The years {years[0]} to {years[-1]} cannot be split at {test_from}; give another --test-from.")
+        raise UserError(
+            f"The years {years[0]} to {years[-1]} cannot be split at {test_from}; give another --test-from."
+        )
     return splits
 
 

@@ -95,7 +95,9 @@ def _acts(data: LabelledData, split: str, model: Classifier) -> list[Act]:
 def _score(name: str, model: Classifier, acts: list[Act]) -> Result:
     judged = judge(model, acts)
     answers = zip(acts, judged.best, judged.confidence[:, -1].tolist(), strict=True)
-    wrong = [(act, model.taxonomy.paths[best], sure) for act, best, sure in answers if model.taxonomy.paths[best] != act.path]
+    wrong = [
+        (act, model.taxonomy.paths[best], sure) for act, best, sure in answers if model.taxonomy.paths[best] != act.path
+    ]
     confusions = Counter((str(act.path), str(path)) for act, path, _ in wrong).most_common(_LISTED)
     surest = sorted(wrong, key=lambda error: -error[2])[:_LISTED]
     errors = [(title_of(act.text), str(act.path), str(path), sure) for act, path, sure in surest]

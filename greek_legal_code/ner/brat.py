@@ -15,7 +15,9 @@ from greek_legal_code.ner.annotated import Sentence
 from greek_legal_code.ner.words import Span, split_words
 
 # T1 <tab> ORG 10 25;26 31 <tab> the quoted text
-_TEXT_BOUND = re.compile(r"(?P<id>T\S*) \s (?P<type>\S+) \ (?P<spans>\d+\ \d+(?:;\d+\ \d+)*) (?:\s(?P<quoted>.*))?", re.VERBOSE)
+_TEXT_BOUND = re.compile(
+    r"(?P<id>T\S*) \s (?P<type>\S+) \ (?P<spans>\d+\ \d+(?:;\d+\ \d+)*) (?:\s(?P<quoted>.*))?", re.VERBOSE
+)
 
 
 class _Mark(NamedTuple):
@@ -34,10 +36,14 @@ def read_brat(text: str, annotations: str, name: str, changes: Counter[str]) -> 
     # The offsets count one character for each line end or two, and the file may have been saved the other way since.
     bare = text.replace("\r\n", "\n")
     readings = [text, bare, bare.replace("\n", "\r\n")]
-    text = max([*readings, *(f"\ufeff{each}" for each in readings)], key=lambda each: sum(mark.fits(each) for mark in marks))
+    text = max(
+        [*readings, *(f"\ufeff{each}" for each in readings)], key=lambda each: sum(mark.fits(each) for mark in marks)
+    )
     if wrong := next((mark for mark in marks if not mark.fits(text)), None):
         found = " ".join(text[start:end] for start, end in wrong.spans)
-        raise UserError(f"{name}, {wrong.id} quotes {wrong.quoted[:60]!r} but points at {found[:60]!r}; correct its offsets.")
+        raise UserError(
+            f"{name}, {wrong.id} quotes {wrong.quoted[:60]!r} but points at {found[:60]!r}; correct its offsets."
+        )
     entities = _flat(marks, text, changes)
     # An entity can begin or end inside a word, which is then cut there.
     edges = sorted({edge for start, end, _ in entities for edge in (start, end)})
@@ -63,7 +69,9 @@ def _marks(annotations: str, name: str) -> list[_Mark]:
             spans = [(int(start), int(end)) for start, end in map(str.split, found["spans"].split(";"))]
             marks.append(_Mark(found["id"], found["type"], spans, found["quoted"] or ""))
         elif re.match(r"T\d+\s", line) or not marks and line.strip() and "\t" not in line:
-            raise UserError(f"{name}, line {number} is not a brat annotation; give an id, a type, offsets and the text.")
+            raise UserError(
+                f"{name}, line {number} is not a brat annotation; give an id, a type, offsets and the text."
+            )
         elif marks and "\t" not in line:  # Some exporters let a quoted text run over lines.
             marks[-1] = marks[-1]._replace(quoted=marks[-1].quoted + line)
     return marks

@@ -23,7 +23,9 @@ def read_conll(text: str, name: str) -> Iterator[Annotated]:
             if line.startswith("# ") and not words and cells[-1] != "O":  # a comment
                 continue
             if len(cells) < 2:
-                raise UserError(f"{name}, line {number} lacks a word or a tag; give CoNLL, or a .ann file beside the text.")
+                raise UserError(
+                    f"{name}, line {number} lacks a word or a tag; give CoNLL, or a .ann file beside the text."
+                )
             words.append(cells[0].strip(" "))
             tags.append(checked_tag(cells[-1].strip(" "), f"{name}, line {number}"))
         elif words:
@@ -43,4 +45,6 @@ def write_conll(splits: Mapping[str, list[Annotated]], output: Path) -> None:
                     file.write(f"{_DOCUMENT}\tO\n\n")
                     for sentence in document.sentences:
                         words = (re.sub("[\t\r\n]", " ", word) for word in sentence.words)
-                        file.writelines([*(f"{word}\t{tag}\n" for word, tag in zip(words, sentence.tags, strict=True)), "\n"])
+                        file.writelines(
+                            [*(f"{word}\t{tag}\n" for word, tag in zip(words, sentence.tags, strict=True)), "\n"]
+                        )

@@ -17,12 +17,16 @@ def evaluate_tagger(model: Source, data: Source, split: str) -> dict[str, Any]:
     return score_tagger(EntityTagger.load(model), for_scoring(splits, split, data), splits.get("train", []))
 
 
-def score_tagger(tagger: EntityTagger, documents: Sequence[Annotated], train: Sequence[Annotated] = ()) -> dict[str, Any]:
+def score_tagger(
+    tagger: EntityTagger, documents: Sequence[Annotated], train: Sequence[Annotated] = ()
+) -> dict[str, Any]:
     scores = tagger.word_scores([document.words for document in documents])
     return score_tags(documents, [tagger.decode(each) for each in scores], train)
 
 
-def score_tags(documents: Sequence[Annotated], tags: Sequence[list[str]], train: Sequence[Annotated] = ()) -> dict[str, Any]:
+def score_tags(
+    documents: Sequence[Annotated], tags: Sequence[list[str]], train: Sequence[Annotated] = ()
+) -> dict[str, Any]:
     """`tags` run through each whole document."""
     sentences = [sentence for document in documents for sentence in document.sentences]
     rest = (tag for own in tags for tag in own)

@@ -71,7 +71,10 @@ def _from_files(path: Path) -> Iterator[tuple[str, Annotated]]:
 
 
 def _from_lists(rows: Iterable[Row], name: str) -> Iterator[Annotated]:
-    return (Annotated(name, batch) for batch in batched(filter(lambda each: each.words, map(_sentence, rows)), _ROWS_TOGETHER))
+    return (
+        Annotated(name, batch)
+        for batch in batched(filter(lambda each: each.words, map(_sentence, rows)), _ROWS_TOGETHER)
+    )
 
 
 def _sentence(row: Row) -> Sentence:

@@ -34,7 +34,7 @@ class EntityTagger:
     def load(cls, folder: Source) -> "EntityTagger":
         check_saved(Path(folder), KIND)
         encoder = Encoder.saved(AutoModelForTokenClassification, Path(folder))
-        for_inference(encoder.model.base_model)
+        for_inference(encoder.model)
         return cls(encoder)
 
     @property
@@ -62,12 +62,16 @@ class EntityTagger:
     def _entities(self, texts: list[str]) -> Iterable[list[dict[str, Any]]]:
         # The model is shown only the punctuation that its training text had.
         spans = [split_words(text, self.encoder.model.config.reads_punctuation) for text in texts]
-        scored = self.word_scores([[text[start:end] for start, end in own] for text, own in zip(texts, spans, strict=True)])
+        scored = self.word_scores(
+            [[text[start:end] for start, end in own] for text, own in zip(texts, spans, strict=True)]
+        )
         ids = {tag: number for number, tag in enumerate(self.tags)}
         for text, words, scores in zip(texts, spans, scored, strict=True):
             tags = self.decode(scores)
             sure = np.exp(scores[np.arange(len(tags)), [ids[tag] for tag in tags]]).tolist()
-            yield [_entity(kind, text, words[a][0], words[b - 1][1], min(sure[a:b])) for kind, a, b in entity_spans(tags)]
+            yield [
+                _entity(kind, text, words[a][0], words[b - 1][1], min(sure[a:b])) for kind, a, b in entity_spans(tags)
+            ]
 
 
 def _entity(kind: str, text: str, start: int, end: int, confidence: float) -> dict[str, Any]:

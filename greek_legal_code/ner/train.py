@@ -29,23 +29,31 @@ from greek_legal_code.tuning.runs import Outcome, tune
 _TRAINING_MARGIN = 0.1
 
 
-def finetune_ner(data: Source, output_dir: Source, search: int | bool = False, seeds: int = 1, **options: Any) -> dict[str, float]:
+def finetune_ner(
+    data: Source, output_dir: Source, search: int | bool = False, seeds: int = 1, **options: Any
+) -> dict[str, float]:
     splits = read_annotations(data)
     if "validation" not in splits:  # One long file must be able to spare a tenth.
         for name, documents in splits.items():
             if len(documents) < 10 and name != "test":
-                splits[name] = [Annotated(each.name, part) for each in documents for part in batched(each.sentences, 10)]
+                splits[name] = [
+                    Annotated(each.name, part) for each in documents for part in batched(each.sentences, 10)
+                ]
     splits = for_training(splits, data)
     if not count_entities(splits["train"]):
         raise UserError(f"{data} has no entity to train on; annotate some in its train split.")
-    kinds = sorted({tag[2:] for name in ("train", "validation") for each in splits[name] for tag in each.tags if tag != "O"})
+    kinds = sorted(
+        {tag[2:] for name in ("train", "validation") for each in splits[name] for tag in each.tags if tag != "O"}
+    )
     tags = ["O", *(f"{mark}-{kind}" for kind in kinds for mark in "BI")]
 
     def run(options: Options, output: Path) -> Outcome:
         settings, rest = take_settings(Tagging, options)
         arguments = training_arguments(rest, DEFAULTS, output)
         encoder = Encoder.pretrained(AutoModelForTokenClassification, settings, tags, arguments.seed)
-        encoder.model.config.reads_punctuation = has_punctuation([word for each in splits["train"] for word in each.words])
+        encoder.model.config.reads_punctuation = has_punctuation(
+            [word for each in splits["train"] for word in each.words]
+        )
         tagger, held_out = EntityTagger(encoder), splits["validation"]
         gold = [tags.index(tag) for document in held_out for tag in document.tags]
 
@@ -56,7 +64,10 @@ def finetune_ner(data: Source, output_dir: Source, search: int | bool = False, s
 
         examples = list(_examples(tagger, splits["train"])), list(_examples(tagger, held_out))
         fine_tune(encoder, settings, arguments, examples, validate, "f1")
-        about = {"Data": Path(data).name, **{f"Entities in {name}": count_entities(each) for name, each in splits.items()}}
+        about = {
+            "Data": Path(data).name,
+            **{f"Entities in {name}": count_entities(each) for name, each in splits.items()},
+        }
         return export(encoder, settings, arguments, output, KIND, about, splits, partial(score_tagger, tagger))
 
     return tune(run, options, Path(output_dir), KIND, splits, FINE_TUNING_GRID, search, seeds).scores

@@ -38,7 +38,9 @@ def _cut(encoder: Encoder, words: list[list[int]], width: int, margin: int) -> I
     while done < len(words):
         first = int(starts.searchsorted(min(starts[done] - margin, starts[-1] - width)))
         end = int(starts.searchsorted(starts[first] + width, "right")) - 1
-        own_end = end if end == len(words) else max(done + 1, int(starts.searchsorted(starts[end] - margin, "right")) - 1)
+        own_end = (
+            end if end == len(words) else max(done + 1, int(starts.searchsorted(starts[end] - margin, "right")) - 1)
+        )
         framed = encoder.framed(ids[starts[first] : starts[end]])
         yield Window(framed, first, starts[first:end] - starts[first] + 1, slice(done - first, own_end - first))
         done = own_end

@@ -5,15 +5,17 @@ import re
 Span = tuple[int, int]
 # Letters and digits, with accents in NFD, the sign that stands in for Δ, and the hyphens that a PDF leaves in a word.
 _RUN = r"(?:[^\W_]|[\u0300-\u036f∆\u00ad\u200b-\u200d\ufffe])++"
+_JOINT = r"[΄’'´]?[./\-−] | [΄’'´] | (?<=\d)[,:](?=\d) | -[ \t]*\r?\n[ \t]*(?=[ά-ώ])"
 _WORD = re.compile(
-    rf"""(?P<word> {_RUN} (?: (?: [΄’'´]?[./\-−] | [΄’'´] | (?<=\d)[,:](?=\d) | -[ \t]*\r?\n[ \t]*(?=[ά-ώ]) ) {_RUN} )*+ [΄’'´]? )
-        (?P<stop> \.(?!\.) )?
+    rf"""(?P<word> {_RUN} (?: (?:{_JOINT}) {_RUN} )*+ [΄’'´]? ) (?P<stop> \.(?!\.) )?
     | [^\s\#*|_\ufeff]    # any other mark but Markdown's
     """,
     re.VERBOSE,
 )
 # Greek words end in a vowel, ς or ν, so a stop after another consonant closes an abbreviation: παρ., αριθμ.
-_ABBREVIATION = re.compile(r"(?: ^\w | ^\d\d | \.[^\W\d]{1,4} | [βγδζθκλμπρτφχ] | ^(?:αν|ιαν|ιουν|κων|εν) )$", re.VERBOSE | re.IGNORECASE)
+_ABBREVIATION = re.compile(
+    r"(?: ^\w | ^\d\d | \.[^\W\d]{1,4} | [βγδζθκλμπρτφχ] | ^(?:αν|ιαν|ιουν|κων|εν) )$", re.VERBOSE | re.IGNORECASE
+)
 _GOES_ON = re.compile(r"\s*[,;)ά-ώ]")
 _RARELY_KEPT = frozenset(",()[]«»\"“”'‘’;;·!")
 

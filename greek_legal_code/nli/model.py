@@ -35,7 +35,10 @@ class EntailmentModel:
     def predict(self, pairs: Iterable[Sequence[str]]) -> list[dict[str, Any]]:
         """For each (premise, hypothesis), its `label` and the `probabilities` of all three."""
         pairs = list(pairs)
-        if any(isinstance(pair, str) or len(pair) != 2 or not all(isinstance(n, str) and n.strip() for n in pair) for pair in pairs):
+        if any(
+            isinstance(pair, str) or len(pair) != 2 or not all(isinstance(n, str) and n.strip() for n in pair)
+            for pair in pairs
+        ):
             raise UserError("Each pair needs a premise and a hypothesis that are not empty; give a list of such pairs.")
         examples = self.examples(pairs, cut=False)
         for number, example in enumerate(examples, 1):
@@ -43,7 +46,10 @@ class EntailmentModel:
                 raise TooLargeError(f"Pair {number} is over the model's {self.encoder.max_length} tokens; shorten it.")
         rows = (softmax(logits).tolist() for logits in self.encoder.predict(examples))
         return [
-            {"label": LABELS[np.argmax(row)], "probabilities": {n: round(p, 4) for n, p in zip(LABELS, row, strict=True)}}
+            {
+                "label": LABELS[np.argmax(row)],
+                "probabilities": {n: round(p, 4) for n, p in zip(LABELS, row, strict=True)},
+            }
             for row in rows
         ]
 
@@ -52,7 +58,9 @@ class EntailmentModel:
         for batch in batched(pairs, 4096):
             sides = ([repair(pair[side]) for pair in batch] for side in (0, 1))
             encoded = self.encoder.tokenizer(*sides, truncation=cut, return_attention_mask=False, verbose=False)
-            examples += [{name: np.array(rows[n], np.int32) for name, rows in encoded.items()} for n in range(len(batch))]
+            examples += [
+                {name: np.array(rows[n], np.int32) for name, rows in encoded.items()} for n in range(len(batch))
+            ]
         return examples
 
     def score(self, pairs: Sequence[Pair]) -> dict[str, Any]:

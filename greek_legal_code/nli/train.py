@@ -19,7 +19,9 @@ from greek_legal_code.training.settings import FINE_TUNING_GRID, FineTuning
 from greek_legal_code.tuning.runs import Outcome, tune
 
 
-def finetune_nli(data: Source, output_dir: Source, search: int | bool = False, seeds: int = 1, **options: Any) -> dict[str, float]:
+def finetune_nli(
+    data: Source, output_dir: Source, search: int | bool = False, seeds: int = 1, **options: Any
+) -> dict[str, float]:
     splits = for_training(read_pairs(data), data)
 
     def run(options: Options, output: Path) -> Outcome:
@@ -28,13 +30,18 @@ def finetune_nli(data: Source, output_dir: Source, search: int | bool = False, s
         encoder = Encoder.pretrained(AutoModelForSequenceClassification, settings, LABELS, arguments.seed)
         model = EntailmentModel(encoder)
         train, validation = (
-            [each | {"labels": LABELS.index(pair.label)} for each, pair in zip(model.examples(pairs), pairs, strict=True)]
+            [
+                each | {"labels": LABELS.index(pair.label)}
+                for each, pair in zip(model.examples(pairs), pairs, strict=True)
+            ]
             for pairs in (splits["train"], splits["validation"])
         )
 
         def validate() -> dict[str, float]:
             logits = encoder.predict(validation, shared=True)
-            loss = encoder.loss(torch.from_numpy(np.array(logits)), torch.tensor([each["labels"] for each in validation]))
+            loss = encoder.loss(
+                torch.from_numpy(np.array(logits)), torch.tensor([each["labels"] for each in validation])
+            )
             return validation_scores(loss.item(), score_logits(splits["validation"], logits))
 
         fine_tune(encoder, settings, arguments, (train, validation), validate, "macro_f1")

@@ -20,7 +20,10 @@ def fill_mask(text: str, model: str, top_k: int = 5) -> list[list[dict[str, Any]
         network, loaded = transformers.AutoModelForMaskedLM.from_pretrained(name, output_loading_info=True)
     if loaded["missing_keys"]:
         raise UserError(f"{model} has no head for masked words; give a pretrained language model.")
-    text, most = repair(text).replace(MASK, tokenizer.mask_token), min(tokenizer.model_max_length, longest_input(network))
+    text, most = (
+        repair(text).replace(MASK, tokenizer.mask_token),
+        min(tokenizer.model_max_length, longest_input(network)),
+    )
     if len(tokenizer(text, verbose=False)["input_ids"]) > most:
         raise TooLargeError(f"The text is over the model's {most} tokens; shorten it.")
     guesses = transformers.pipeline("fill-mask", model=network, tokenizer=tokenizer)(text, top_k=top_k)

@@ -1,5 +1,6 @@
 """Any masked-language model of `transformers`, with its head run on the masked positions alone."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,10 @@ from greek_legal_code.errors import UserError
 from greek_legal_code.pretraining.settings import SIZES, Pretraining
 from greek_legal_code.training.batches import IGNORED
 from greek_legal_code.training.encoders import opening, set_dropout
+
+_HEAD_WIDTH = 64
+_SHIFTS = -1, 1, -2, None, 1, -1, 2, None  # A head with none starts by attending to the whole sequence.
+_WAVE_HEIGHT, _SHARPNESS = 0.05, 1.3
 
 
 class MaskedModel(nn.Module):
@@ -31,11 +36,18 @@ class MaskedModel(nn.Module):
         return {"loss": loss if is_random is None else loss + nn.functional.cross_entropy(outputs[1], is_random)}
 
     def tally(
-        self, input_ids: torch.Tensor, positions: torch.Tensor, labels: torch.Tensor, token_type_ids: torch.Tensor | None = None, **_: Any
+        self,
+        input_ids: torch.Tensor,
+        positions: torch.Tensor,
+        labels: torch.Tensor,
+        token_type_ids: torch.Tensor | None = None,
+        **_: Any,
     ) -> torch.Tensor:
         """(sequences, 3): the summed loss, the right guesses, and the masked tokens."""
         logits = self._outputs(input_ids, positions, token_type_ids)[0].float()
-        losses = nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), ignore_index=IGNORED, reduction="none")
+        losses = nn.functional.cross_entropy(
+            logits.flatten(0, 1), labels.flatten(), ignore_index=IGNORED, reduction="none"
+        )
         return torch.stack([losses.view_as(labels), logits.argmax(2) == labels, labels != IGNORED], dim=2).sum(dim=1)
 
     def compile_layers(self) -> None:
@@ -59,7 +71,7 @@ def new_model(settings: Pretraining, tokenizer: Any, tokens: np.ndarray) -> Any:
         vocab_size=len(tokenizer),
         hidden_size=size.width,
         num_hidden_layers=size.layers,
-        num_attention_heads=size.width // 64,
+        num_attention_heads=size.width // _HEAD_WIDTH,
         intermediate_size=4 * size.width,
         max_position_embeddings=max(512, settings.max_length or 0),
         pad_token_id=tokenizer.pad_token_id,
@@ -86,19 +98,17 @@ def _warm_start(model: Any, tokens: np.ndarray) -> None:
     """A new BERT spends its first thousands of steps learning which words are common and which positions are near."""
     counts = np.bincount(tokens[:: 1 + len(tokens) // 20_000_000], minlength=model.config.vocab_size) + 0.5
     model.get_output_embeddings().bias.copy_(torch.from_numpy(np.log(counts / counts.sum())))
-    import os
-    A, G, F = (float(os.environ.get(n, d)) for n, d in (("A", 0.04), ("G", 1.0), ("F", 0.02)))
-    if not A:
-        return
-    # Positions start as waves in the first 64 dimensions, and each head as a shift of those by a few words.
-    speeds = torch.logspace(0.2, np.log10(F), 32)
+    # Positions start as 32 waves, and each head's query turns those by a token or two, so that it attends there.
+    speeds = torch.logspace(np.log10(3), np.log10(0.15), _HEAD_WIDTH // 2)  # radians a token
     angles = torch.arange(model.config.max_position_embeddings)[:, None] * speeds
     positions = model.bert.embeddings.position_embeddings.weight.zero_()
-    positions[:, :64] = A * torch.cat([angles.cos(), angles.sin()], dim=1)
-    for layer in model.bert.encoder.layer if G else ():
-        attention = layer.attention.self
-        for head, rows in enumerate(torch.arange(model.config.hidden_size).split(64)):
-            turn = speeds * (-1, 1, -2, 2)[head % 4]
-            cos, sin = torch.diag(turn.cos()), torch.diag(turn.sin())
-            attention.query.weight[rows, :64] += G * torch.cat([torch.cat([cos, -sin], 1), torch.cat([sin, cos], 1)])
-            attention.key.weight[rows, :64] += G * torch.eye(64)
+    positions[:, :_HEAD_WIDTH] = _WAVE_HEIGHT * torch.cat([angles.cos(), angles.sin()], dim=1)
+    shifts = cycle(_SHIFTS)
+    for layer in model.bert.encoder.layer:
+        for rows in torch.arange(model.config.hidden_size).split(_HEAD_WIDTH):
+            if (shift := next(shifts)) is None:
+                continue
+            cos, sin = torch.diag((speeds * shift).cos()), torch.diag((speeds * shift).sin())
+            turn = torch.cat([torch.cat([cos, -sin], dim=1), torch.cat([sin, cos], dim=1)])
+            layer.attention.self.query.weight[rows, :_HEAD_WIDTH] += _SHARPNESS * turn
+            layer.attention.self.key.weight[rows, :_HEAD_WIDTH] += _SHARPNESS * torch.eye(_HEAD_WIDTH)

@@ -57,7 +57,10 @@ class Sequences(torch.utils.data.Dataset[Example]):
         cut, is_random = random.choice(cuts) if len(cuts) else self._width // 2, int(random.integers(2))
         second = self._read(random.integers(len(self.tokens)), self._width - cut) if is_random else body[cut:]
         ids = np.concatenate([[self._cls], body[:cut], [self._sep], second, [self._sep]])
-        return self._masked(ids, random) | {"token_type_ids": (np.arange(len(ids)) > cut + 1).astype(np.int64), "is_random": is_random}
+        return self._masked(ids, random) | {
+            "token_type_ids": (np.arange(len(ids)) > cut + 1).astype(np.int64),
+            "is_random": is_random,
+        }
 
     def _read(self, start: int, count: int) -> np.ndarray:
         """From the first word that opens at `start` or later. The stream's end joins its beginning."""
@@ -76,7 +79,10 @@ class Sequences(torch.utils.data.Dataset[Example]):
         masked = candidates[chosen]
         positions, labels = np.zeros(self._slots, np.int64), np.full(self._slots, IGNORED, np.int64)
         positions[: len(masked)], labels[: len(masked)] = masked, ids[masked]
-        draws, others = random.random(len(masked)), self._ordinary[random.integers(len(self._ordinary), size=len(masked))]
+        draws, others = (
+            random.random(len(masked)),
+            self._ordinary[random.integers(len(self._ordinary), size=len(masked))],
+        )
         ids[masked] = np.where(draws < 0.8, self._mask, np.where(draws < 0.9, others, ids[masked]))
         return {"input_ids": ids, "positions": positions, "labels": labels}
 

@@ -14,7 +14,11 @@ class Size(NamedTuple):
     learning_rate: float
 
 
-SIZES = {"tiny": Size(2, 128, 128, 16, 2e-3), "small": Size(4, 256, 128, 16, 1e-3), "base": Size(12, 768, 512, 32, 2e-4)}
+SIZES = {
+    "tiny": Size(2, 128, 128, 16, 2e-3),
+    "small": Size(4, 256, 128, 16, 1.5e-3),
+    "base": Size(12, 768, 512, 32, 2e-4),
+}
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,9 @@ def token_file(corpus: Path, split: str, tokenizer: Any) -> tuple[Path, str]:
     backend.no_truncation()
     backend.no_padding()
     own = json.dumps(json.loads(backend.to_str()), sort_keys=True)
-    name = f"{read_json(corpus / 'corpus.json')['content_hash']}-{hashlib.sha256(own.encode()).hexdigest()[:16]}-{split}"
+    name = (
+        f"{read_json(corpus / 'corpus.json')['content_hash']}-{hashlib.sha256(own.encode()).hexdigest()[:16]}-{split}"
+    )
     path = cache_folder() / "tokens" / name
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):

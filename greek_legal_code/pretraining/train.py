@@ -26,11 +26,21 @@ from greek_legal_code.pretraining.sequences import Sequences, stack
 from greek_legal_code.pretraining.settings import SIZES, Pretraining
 from greek_legal_code.pretraining.tokens import token_file
 from greek_legal_code.settings import Options, take_settings
-from greek_legal_code.storage import check_replaceable, check_saved, clear_checkpoints, read_json, saving, work_folder, write_json
-from greek_legal_code.training.arguments import described, training_arguments
+from greek_legal_code.storage import (
+    check_replaceable,
+    check_saved,
+    clear_checkpoints,
+    read_json,
+    saving,
+    work_folder,
+    write_json,
+)
+from greek_legal_code.training.arguments import described, on_cpu, training_arguments
 from greek_legal_code.training.batches import infer
+from greek_legal_code.training.callbacks import Progress
 from greek_legal_code.training.core import Core
 from greek_legal_code.training.encoders import load_tokenizer, longest_input, opening, set_dropout
+from greek_legal_code.training.hardware import reuse_memory
 
 KIND = "language model"
 _HELD_OUT_TOKENS = 65_536
@@ -48,32 +58,42 @@ def pretrain(corpus: Source, output_dir: Source, **options: Any) -> dict[str, fl
         raise UserError("--time-budget sets the number of steps; leave out --max-steps and --num-train-epochs.")
     check_saved(corpus, build.KIND)
     check_replaceable(output, KIND)
-    arguments = training_arguments(rest, _defaults(settings, rest), output)
+    arguments = training_arguments(rest, _defaults(settings, rest), output, fastest=True)
     with opening(settings.model_name_or_path or str(corpus)) as name:
         tokenizer = load_tokenizer(name)
     files = [token_file(corpus, split, tokenizer) for split in ("train", "validation")]
     started = time.monotonic()
     transformers.set_seed(arguments.seed)
     tokens = np.memmap(*files[0], mode="r")
-    model = MaskedModel(continued_model(settings) if settings.model_name_or_path else new_model(settings, tokenizer, tokens))
+    model = MaskedModel(
+        continued_model(settings) if settings.model_name_or_path else new_model(settings, tokenizer, tokens)
+    )
     longest = longest_input(model.model)
-    length = settings.max_length or min(longest, 512 if settings.model_name_or_path else SIZES[settings.size].max_length)
+    length = settings.max_length or min(
+        longest, 512 if settings.model_name_or_path else SIZES[settings.size].max_length
+    )
     if length > longest:
         raise UserError(f"--max-length {length} is more than the model's {longest} positions; lower it.")
-    train, held_out = (Sequences(file, tokenizer, settings, length, seed) for file, seed in zip(files, (arguments.seed, 0), strict=True))
+    train = Sequences(files[0], tokenizer, settings, length, arguments.seed)
+    held_out = Sequences(files[1], tokenizer, Pretraining(), length, 0)  # The same masks, whatever the run's own.
     fixed = [held_out[index] for index in range(min(len(held_out), max(1, _HELD_OUT_TOKENS // length)))]
     per_step = arguments.train_batch_size * arguments.gradient_accumulation_steps * arguments.world_size
     if arguments.max_steps < 1:
         arguments.max_steps = math.ceil(arguments.num_train_epochs * train.per_pass / per_step)
-    if _compiles(settings, arguments):
-        model.compile_layers()
+    if arguments.device.type == "cpu":
+        reuse_memory()
+        if arguments.bf16 and length <= 128:  # The fused kernel's backward pass is slow in bf16.
+            model.model.set_attn_implementation("eager")
+    compiles = _compiles(settings, arguments)
 
     def validate() -> dict[str, float]:
         with torch.compiler.set_stance("force_eager"):
             loss, right, masked = np.sum(infer(model, model.tally, fixed, stack, shared=True), axis=0).tolist()
         return {"loss": loss / masked, "accuracy": right / masked}
 
-    def trainer(arguments: Any, pace: Pace) -> Core:
+    def trainer(model: MaskedModel, arguments: Any, pace: Pace) -> Core:
+        if compiles:
+            model.compile_layers()
         train.count = arguments.max_steps * per_step
         core = Core(model, arguments, train, stack, validate, (settings, files[0][0].name), criterion=None)
         core.callback_handler.callbacks.insert(0, pace)  # It adds to the logs that the others write.
@@ -81,10 +101,17 @@ def pretrain(corpus: Source, output_dir: Source, **options: Any) -> dict[str, fl
 
     if settings.time_budget:
         key = hashlib.sha256(repr((sorted(options.items()), files[0][0].name, per_step)).encode()).hexdigest()[:12]
-        arguments.max_steps = _steps_within(60 * settings.time_budget, started, work_folder(output) / f"steps-{key}.json", arguments, trainer, model)
-    log.info("%d steps, or %.1f passes over %d tokens.", arguments.max_steps, arguments.max_steps * per_step / train.per_pass, len(tokens))
+        arguments.max_steps = _steps_within(
+            60 * settings.time_budget, started, work_folder(output) / f"steps-{key}.json", arguments, trainer, model
+        )
+    log.info(
+        "%d steps, or %.1f passes over %d tokens.",
+        arguments.max_steps,
+        arguments.max_steps * per_step / train.per_pass,
+        len(tokens),
+    )
     pace = Pace(per_step * length)
-    core = trainer(arguments, pace)
+    core = trainer(model, arguments, pace)
     core.fit()
     scores = {f"held-out {name}": value for name, value in validate().items()}
     if not is_main_process():
@@ -93,21 +120,27 @@ def pretrain(corpus: Source, output_dir: Source, **options: Any) -> dict[str, fl
     with saving(output, KIND) as folder:
         set_dropout(model.model.config, settings.dropout or 0.1)  # Fine-tuning elsewhere reads it from here.
         model.model.cpu().save_pretrained(folder)
-        tokenizer.model_max_length = longest if settings.model_name_or_path else length  # Later positions never trained.
+        tokenizer.model_max_length = (
+            longest if settings.model_name_or_path else length
+        )  # Later positions never trained.
         tokenizer.save_pretrained(folder)
-        sources = {source: counts.get("train", 0) for source, counts in read_json(corpus / "corpus.json")["sources"].items()}
+        sources = {
+            source: counts.get("train", 0) for source, counts in read_json(corpus / "corpus.json")["sources"].items()
+        }
         used = asdict(settings) | {"max_length": length} | described(arguments)
         if settings.model_name_or_path:
             del used["size"], used["warm_start"]
         summary = "Pretrained with `greek-legal-code`; it opens in plain `transformers`."
-        write_card(folder, "Greek legal BERT", summary, {"Documents": sources, "Settings": used, "Scores": scores}, "fill-mask")
+        write_card(
+            folder, "Greek legal BERT", summary, {"Documents": sources, "Settings": used, "Scores": scores}, "fill-mask"
+        )
     clear_checkpoints(output)
     return scores
 
 
 def _defaults(settings: Pretraining, options: Options) -> Options:
     size = SIZES["base" if settings.model_name_or_path else settings.size]
-    on_gpu = torch.cuda.is_available() and "use_cpu" not in options
+    on_gpu = not on_cpu(options)
     return {
         "per_device_train_batch_size": size.batch_size,
         "learning_rate": 5e-5 if settings.model_name_or_path else size.learning_rate,
@@ -131,16 +164,17 @@ def _compiles(settings: Pretraining, arguments: Any) -> bool:
     return bool(is_long and arguments.device.type == "cuda" and arguments.bf16 and shutil.which("gcc"))
 
 
-def _steps_within(seconds: float, started: float, record: Path, arguments: Any, trainer: Any, model: MaskedModel) -> int:
-    """Times a few steps and undoes them. The answer is kept, so that a rerun resumes on the same schedule."""
-    steps = None
+def _steps_within(
+    seconds: float, started: float, record: Path, arguments: Any, trainer: Any, model: MaskedModel
+) -> int:
+    """Times a few steps on a copy. The answer is kept, so that a rerun resumes on the same schedule."""
     if not broadcast_object_list([record.exists()])[0]:
-        trial, weights = copy.copy(arguments), copy.deepcopy(model.state_dict())
+        trial = copy.copy(arguments)
         trial.max_steps, trial.save_strategy, trial.eval_strategy, trial.report_to = 100_000, "no", "no", []
         pace = Pace(0, seconds=min(20, seconds / 50))
-        core = trainer(trial, pace)
+        core = trainer(copy.deepcopy(model), trial, pace)
+        core.remove_callback(Progress)
         core.train()
-        core.accelerator.unwrap_model(core.model, keep_fp32_wrapper=False).load_state_dict(weights)
         # A twentieth is left for evaluation and saving.
         steps = max(1, int((0.95 * seconds - (time.monotonic() - started)) * pace.steps_per_second))
         if is_main_process():

@@ -15,7 +15,9 @@ from greek_legal_code.text.greek import name_key, skeleton, skeleton_offsets
 from greek_legal_code.text.heading import read_heading
 
 # Άρθρ.5.- | Άρθρον μόνον | Άρθρο Πρώτο
-_ARTICLE = re.compile(r"\W{0,2} αρθρ?(?:ον?|α)? [.\s]* (?:\d|μονο|πρωτ|δευτερ|τριτ|τεταρτ|πεμπτ|εκτ|εβδομ|ογδο|ενατ|δεκατ)", re.VERBOSE)
+_ARTICLE = re.compile(
+    r"\W{0,2} αρθρ?(?:ον?|α)? [.\s]* (?:\d|μονο|πρωτ|δευτερ|τριτ|τεταρτ|πεμπτ|εκτ|εβδομ|ογδο|ενατ|δεκατ)", re.VERBOSE
+)
 
 
 def read_act(lines: list[Line], title_at: int, subject: str | None) -> Act:

@@ -37,7 +37,9 @@ def legal_uri(kind: str | None, year: int | None, number: str | None) -> str | N
     return None
 
 
-def enrich(acts: list[Act], url: str = NOMOTHESIA, session: PoliteSession | None = None) -> tuple[list[Act], Counter[str]]:
+def enrich(
+    acts: list[Act], url: str = NOMOTHESIA, session: PoliteSession | None = None
+) -> tuple[list[Act], Counter[str]]:
     """The acts, each with the longer of its two texts, and a count of each outcome."""
     session = session or PoliteSession()
     cache = cache_folder() / "nomothesia" / quote(url, safe="")

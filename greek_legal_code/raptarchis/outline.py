@@ -11,14 +11,18 @@ from greek_legal_code.text.greek import capitals
 
 _COVER_LINES = 40
 # ΘΕΜΑ, with its letter on the same line or the next
-_HEADING = re.compile(r"(?P<word>τομοσ|κεφαλαιον?|[θο0]εμα) (?:\ (?P<letter>[α-ω]{1,2}|\d[\w.()]{0,4})[.)]?)?", re.VERBOSE)
+_HEADING = re.compile(
+    r"(?P<word>τομοσ|κεφαλαιον?|[θο0]εμα) (?:\ (?P<letter>[α-ω]{1,2}|\d[\w.()]{0,4})[.)]?)?", re.VERBOSE
+)
 _LETTER = re.compile(r"([α-ω]{1,3}|\d[\w.() ]{0,4}?)[.)΄']?")
 # Βλ. και άρθρ. 72 του Κώδικος
 _NOTE = re.compile(
     r"""\b(?:βλ|βλεπε|πρβλ|αρθρ|αρθρ[οα]ν?|ανωτ|κατωτ|κατωτερω|ανωτερω|σελ|τομ|φεκ|παρατιθε[α-ω]+)\b | \d/\d""",
     re.VERBOSE,
 )
-_OPENS_SENTENCE = re.compile(r"\(?(?:ο|η|το|οι|αι|τα|την|περι|μη|με|για|δια|ωσ|εισ|κατα|συμφωνα|δυναμει|πλην|ηδη) |\W*\d")
+_OPENS_SENTENCE = re.compile(
+    r"\(?(?:ο|η|το|οι|αι|τα|την|περι|μη|με|για|δια|ωσ|εισ|κατα|συμφωνα|δυναμει|πλην|ηδη) |\W*\d"
+)
 _NEEDS_MORE = re.compile(r"(?:[-,&]|\b(?:και|τησ|του|των|για|περι|στ[α-ω]{1,3}))$")
 _LONGEST_TITLE_LINE = 130
 

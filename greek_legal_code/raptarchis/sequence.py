@@ -13,7 +13,9 @@ from greek_legal_code.text.heading import read_heading
 
 HEADING_LINES = 7
 # 5α.- as running numbers are printed and misprinted; ?? is one that the conversion from Word lost.
-_NUMBER = re.compile(r"(?: (?P<number>\d{1,3}) \ ?(?P<suffix>[α-ω]{1,2}(?=[΄']?[.)]))? [΄']? | \?\? ) [-.,)`\s]*", re.VERBOSE)
+_NUMBER = re.compile(
+    r"(?: (?P<number>\d{1,3}) \ ?(?P<suffix>[α-ω]{1,2}(?=[΄']?[.)]))? [΄']? | \?\? ) [-.,)`\s]*", re.VERBOSE
+)
 # ΝΟΜΟΣ or Γ΄ ΨΗΦΙΣΜΑ, but not the Ν.Δ. that opens an item in a list of repealed acts
 _CAPITAL_WORD = re.compile(r"(?:\w{1,3}[΄'] ?|\w )?[Ά-ΫA-Z0]{4}")
 _SENTENCE = re.compile(r"(?:[(\"«]|(?:ο|η|το|οι|αι|τα|τη|την|τησ|του|των|τον|τισ|τασ|με|δια|για|εν|απο|εισ|κατα)\b)")

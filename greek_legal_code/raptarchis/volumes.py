@@ -56,7 +56,9 @@ def parse_volumes(files: Iterable[SourceFile]) -> ParsedVolumes:
     complete_headings([file.outline for file in parsed])
 
     result = ParsedVolumes(other_files=[file.name for file in parsed if not file.acts])
-    subjects = [(file, each, acts) for file in parsed for each, acts in zip(file.outline.subjects, file.acts, strict=True)]
+    subjects = [
+        (file, each, acts) for file in parsed for each, acts in zip(file.outline.subjects, file.acts, strict=True)
+    ]
     paths = unify([LabelPath(file.outline.volume, each.chapter, each.title) for file, each, _ in subjects])
     filed_under = defaultdict(set)
     for (_, _, acts), path in zip(subjects, paths, strict=True):

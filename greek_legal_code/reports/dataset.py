@@ -41,10 +41,17 @@ def dataset_report(data: LabelledData, build: dict[str, Any]) -> str:
         Table("Documents per band (table 6)", ("Level", "All", *_BAND_NAMES), documents),
         Chart("Documents by length, in words", [(f"{2**power}+", count) for power, count in enumerate(doublings)]),
         *charts,
-        Chart("Documents per year", [(year, years[year]) for year in range(min(years, default=1), max(years, default=0) + 1)]),
+        Chart(
+            "Documents per year",
+            [(year, years[year]) for year in range(min(years, default=1), max(years, default=0) + 1)],
+        ),
         Table("Dropped acts", ("Reason", "Acts"), list(build["dropped"].items())),
         Table("Near-duplicates of an earlier split", ("Split", "Acts"), list(build["near_duplicates"].items())),
-        Table("Gaps in the running numbers", ("Subject", "Missing"), [(g["subject"], str(g["missing"])[1:-1]) for g in gaps]),
+        Table(
+            "Gaps in the running numbers",
+            ("Subject", "Missing"),
+            [(g["subject"], str(g["missing"])[1:-1]) for g in gaps],
+        ),
     ]
     notes = [
         SAMPLE_NOTICE * data.is_sample,

@@ -22,7 +22,9 @@ def score_text(results: Sequence[Result]) -> str:
 def score_report(results: Sequence[Result]) -> str:
     parts: list[Table | Chart] = list(_tables(results))
     for level in LEVELS:
-        bars = [(each.model, round(100 * each.scores[level]["all"]["f1"], 1)) for each in results if level in each.scores]
+        bars = [
+            (each.model, round(100 * each.scores[level]["all"]["f1"], 1)) for each in results if level in each.scores
+        ]
         parts.append(Chart(f"F1 at {level} level", bars))
     for each in results:
         by_class = [(name, round(100 * row["f1"], 1)) for name, row in each.scores.get("per_class", {}).items()]
@@ -36,7 +38,9 @@ def score_report(results: Sequence[Result]) -> str:
 
 
 def _notes(results: Sequence[Result]) -> list[str]:
-    furniture = [f"{each.scores['page_furniture']} for {each.model}" for each in results if "page_furniture" in each.scores]
+    furniture = [
+        f"{each.scores['page_furniture']} for {each.model}" for each in results if "page_furniture" in each.scores
+    ]
     notes = [f"Page furniture: {', '.join(furniture)}."] if furniture else []
     return notes + [SAMPLE_NOTICE] * any(each.is_sample for each in results)
 

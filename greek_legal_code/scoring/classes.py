@@ -18,7 +18,9 @@ def precision_recall_f1(right: int, predicted: int, gold: int) -> dict[str, floa
 def score_items(gold: Iterable[tuple[str, Hashable]], predicted: Iterable[tuple[str, Hashable]]) -> dict[str, Any]:
     """Each item is a class and a place, such as a row or a span. An item is right where both sides have it."""
     golds, predictions = set(gold), set(predicted)
-    right, guessed, support = (Counter(name for name, _ in items) for items in (golds & predictions, predictions, golds))
+    right, guessed, support = (
+        Counter(name for name, _ in items) for items in (golds & predictions, predictions, golds)
+    )
     per_class = {
         name: {**precision_recall_f1(right[name], guessed[name], support[name]), "support": support[name]}
         for name in sorted(support | guessed)
@@ -34,5 +36,7 @@ def score_items(gold: Iterable[tuple[str, Hashable]], predicted: Iterable[tuple[
 
 def score_labels(gold: Sequence[str], predicted: Sequence[str], only: set[str] | None = None) -> dict[str, Any]:
     """One label for each row; with `only`, the other labels are left out of the averages."""
-    sides = ([(name, row) for row, name in enumerate(side) if only is None or name in only] for side in (gold, predicted))
+    sides = (
+        [(name, row) for row, name in enumerate(side) if only is None or name in only] for side in (gold, predicted)
+    )
     return score_items(*sides)

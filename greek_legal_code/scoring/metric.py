@@ -11,7 +11,7 @@ from greek_legal_code.scoring.ranking import score_level
 
 
 class LegalTopicMetric(evaluate.Metric):
-    """`predictions` hold a score for each label, `references` label ids, and `training_counts` each label's documents."""
+    """`predictions` score every label, `references` are label ids, and `training_counts` count each one's acts."""
 
     def _info(self) -> evaluate.MetricInfo:
         features = {"predictions": datasets.List(datasets.Value("float64")), "references": datasets.Value("int64")}

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from greek_legal_code.errors import TooLargeError, UserError, first_line
 from greek_legal_code.text.files import MB, SourceFile
+from greek_legal_code.text.greek import restore_alpha
 
 MAX_DOCUMENT_BYTES = 200 * MB
 MAX_EXPANDED_BYTES = 500 * MB
@@ -20,11 +21,11 @@ _PDFIUM = threading.Lock()  # pdfium is not thread-safe, even across documents.
 
 
 def read_document(file: SourceFile) -> str:
-    """The text as stored, with line ends as \\n. Repair is left to the caller, so that offsets point into this text."""
+    """The text, with line ends as \\n. Offsets point into this text, so most repair is left out."""
     if file.suffix not in (*DOCUMENT_SUFFIXES, ""):
         raise UserError(f"{file.name} is not a kind of document that can be read; give {', '.join(DOCUMENT_SUFFIXES)}.")
     read = {".docx": _read_docx, ".doc": _read_doc, ".pdf": _read_pdf}.get(file.suffix, decode)
-    return read(file.read(MAX_DOCUMENT_BYTES), file.name).replace("\r\n", "\n").replace("\r", "\n")
+    return restore_alpha(read(file.read(MAX_DOCUMENT_BYTES), file.name)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -60,7 +61,7 @@ def _read_docx(data: bytes, name: str) -> str:
 def _read_doc(data: bytes, name: str) -> str:
     antiword, office = shutil.which("antiword"), shutil.which("soffice") or shutil.which("libreoffice")
     if not (antiword or office):
-        raise UserError(f"{name} needs a converter for .doc; install antiword or LibreOffice, or save it as .docx.")
+        raise UserError(f"{name} needs a converter for .doc; install antiword or LibreOffice, or save as .docx.")
     with tempfile.TemporaryDirectory() as scratch:
         source, text = Path(scratch, "document.doc"), Path(scratch, "document.txt")
         source.write_bytes(data)
@@ -93,7 +94,9 @@ def _read_pdf(data: bytes, name: str) -> str:
                 pages.append(page.get_textpage().get_text_range())
                 page.close()
     except pypdfium2.PdfiumError as error:
-        raise UserError(f"{name} cannot be opened as a PDF ({first_line(error)}); give a whole, unlocked copy.") from error
+        raise UserError(
+            f"{name} cannot be opened as a PDF ({first_line(error)}); give a whole, unlocked copy."
+        ) from error
     text = "\n".join(pages)
     # A scan can still carry a bar code or a stamp as text.
     if sum(map(str.isalpha, text[: 1000 * len(pages)])) < 20 * len(pages) or not pages:

@@ -56,7 +56,9 @@ class SourceFile:
             raise UserError(f"{self.name} cannot be read ({first_line(error)}); get a whole copy of it.") from error
 
 
-def walk(path: Path, suffixes: tuple[str, ...], failed: Callable[[UserError], None] | None = None) -> Iterator[SourceFile]:
+def walk(
+    path: Path, suffixes: tuple[str, ...], failed: Callable[[UserError], None] | None = None
+) -> Iterator[SourceFile]:
     """A file itself, whatever its kind; or the files with these suffixes in a folder or an archive.
 
     With `failed`, a broken archive in a folder goes there, and the walk goes on.

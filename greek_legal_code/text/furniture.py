@@ -35,7 +35,9 @@ _CODE_TAIL = re.compile(
 )
 _CODE_HEAD = re.compile(r"(?<![\w.,/]) (?:[1-9]|[1-3]\d|40) (?:\.?[α-ε]\d?)? \Z", re.VERBOSE)
 # 17. or 5α.-
-RUNNING_NUMBER = re.compile(r"\s* (?P<number>\d{1,3}) (?P<suffix>[α-ω]{0,2}) \ ?[΄']? [.)][-.\s]* (?=[^\d\s])", re.VERBOSE)
+RUNNING_NUMBER = re.compile(
+    r"\s* (?P<number>\d{1,3}) (?P<suffix>[α-ω]{0,2}) \ ?[΄']? [.)][-.\s]* (?=[^\d\s])", re.VERBOSE
+)
 
 _TITLE_WORD = r"(?!αρθρ|[α-ω]{1,2}\)) [^\s\d]+ (?!\S)"
 _TITLE_AFTER = re.compile(rf"\s+ {_TITLE_WORD} (?:[ \t]+ {_TITLE_WORD}){{0,9}}", re.VERBOSE)

@@ -26,10 +26,12 @@ _LIST_OF_ACTS = re.compile(r"\W*περιεχομενα\s")
 # ΜΕΡΟΣ Β΄: ΔΙΑΤΑΞΕΙΣ ΓΙΑ ΤΗΝ ΥΓΕΙΑ
 _NUMERALS = [tens + unit for tens in ("", "ι", "κ") for unit in ("", *"αβγδε", "στ", *"ζηθ")][1:]
 _ORDINALS = "πρωτο δευτερο τριτο τεταρτο πεμπτο εκτο εβδομο ογδοο ενατο δεκατο ενδεκατο δωδεκατο".split()
-_PART = re.compile(rf"μεροσ\ + ({'|'.join(_ORDINALS + _NUMERALS)}) (?:[΄'’´ʹ`]|\b) (?![,.]|\ *τ(?:ου|ησ)\ )",
-re.VERBOSE)
+_PART = re.compile(
+    rf"μεροσ\ + ({'|'.join(_ORDINALS + _NUMERALS)}) (?:[΄'’´ʹ`]|\b) (?![,.]|\ *τ(?:ου|ησ)\ )", re.VERBOSE
+)
 _TITLE_END = re.compile(
-    r"""(?:\b[οη][\s*]+)? (?:εχοντ[αε]σ\s+υπ | (?<!\w) αρθρ(?:ον?\s|\.\s?)(?:\d|μονο|πρωτο) | κεφαλαιο\s | \|)""", re.VERBOSE
+    r"""(?:\b[οη][\s*]+)? (?:εχοντ[αε]σ\s+υπ | (?<!\w) αρθρ(?:ον?\s|\.\s?)(?:\d|μονο|πρωτο) | κεφαλαιο\s | \|)""",
+    re.VERBOSE,
 )
 _LONGEST_TITLE = 400
 
@@ -54,7 +56,11 @@ def split_acts(text: str) -> list[Passage]:
 
     starts = _act_starts(folded)
     return [
-        passage(start, end, [passage(*span, []) for span in _parts(folded, start, end, lambda at: text[offsets[at]].isupper())])
+        passage(
+            start,
+            end,
+            [passage(*span, []) for span in _parts(folded, start, end, lambda at: text[offsets[at]].isupper())],
+        )
         for start, end in zip(starts, [*starts[1:], len(folded)], strict=True)
     ]
 
@@ -76,10 +82,10 @@ def _act_starts(folded: str) -> list[int]:
     count = 0
     for found in _COUNT.finditer(folded):
         # One heading may be lost in extraction. With no list of acts, only an opening (1) starts the count.
-        if count < int(found[1]) <= count + 2 and (listed or count or found.start() < first + 200):
-            if heading := _COUNTED_HEADING.search(folded, max(0, found.start() - 220), found.start()):
-                starts.append(found.start() if heading[0][0].isdigit() else heading.start())
-                count = int(found[1])
+        is_next = count < int(found[1]) <= count + 2 and (listed or count or found.start() < first + 200)
+        if is_next and (heading := _COUNTED_HEADING.search(folded, max(0, found.start() - 220), found.start())):
+            starts.append(found.start() if heading[0][0].isdigit() else heading.start())
+            count = int(found[1])
     for found in _OWN_LINE_HEADING.finditer(folded):
         if ENACTING_FORMULA.search(folded, found.end(), found.end() + 3000):
             starts.append(found.start(1))
@@ -104,7 +110,12 @@ def _parts(folded: str, start: int, end: int, in_capitals: Callable[[int], bool]
     for found in _PART.finditer(folded, start, end):
         opens_line = folded[max(0, found.start() - 8) : found.start()].rstrip("#* ").endswith("\n")
         number = (_ORDINALS if found[1] in _ORDINALS else _NUMERALS).index(found[1]) + 1
-        if not (opens_line or number in (last + 1, 1) and in_capitals(found.start() + 1) and "«" != folded[found.start() - 1]):
+        if not (
+            opens_line
+            or number in (last + 1, 1)
+            and in_capitals(found.start() + 1)
+            and folded[found.start() - 1] != "«"
+        ):
             continue
         if number == 1:
             runs.append([])

@@ -26,7 +26,7 @@ _LOST_ALPHA = [
     re.compile(
         rf"""{mark} (?<![\w.,;’\u0300-\u036f]{mark})    # opens a word
         (?<![υαε]π\ {mark}) (?<!κατ\ {mark}) (?<!παρ\ {mark})    # not the apostrophe of υπ ’όψιν
-        (?=[β-ωϊϋ][{GREEK}\u0300-\u036f])
+        (?=[β-ωϊϋ]\u0308?[{GREEK}])
         (?![^’\n]{{1,60}}?[^\s’]’(?!\w)(?<![πτρδθφνλιμσ]’))    # not ’a quotation’; κατ’ and the like close none
         """,
         re.VERBOSE | re.IGNORECASE,
@@ -49,12 +49,17 @@ def repair(text: str) -> str:
     text = _STRAY.sub(lambda found: _STAND_INS.get(found[0], ""), text.replace("\r\n", "\n"))
     for pattern in _LOOSE_ACCENT:
         text = pattern.sub(lambda found: unicodedata.normalize("NFD", found[1])[0] + "\u0301", text)
-    text = unicodedata.normalize("NFC", text)
-    for pattern in _LOST_ALPHA:
-        text = pattern.sub("Ά", text)
+    text = restore_alpha(unicodedata.normalize("NFC", text))
     # A capital after the break opens a new word (Αθηνών-⏎Πειραιώς), so its hyphen stays.
     text = _SPLIT_WORD.sub(lambda found: "" if text[found.end()].islower() else "-", text)
     return _unmix_scripts(text)
+
+
+def restore_alpha(text: str) -> str:
+    """The one repair that keeps every offset."""
+    for pattern in _LOST_ALPHA:
+        text = pattern.sub("Ά", text)
+    return text
 
 
 def fold(text: str) -> str:
@@ -126,8 +131,7 @@ def _one_script(word: str) -> str:
 
 
 def _skeleton_codes(text: str) -> np.ndarray:
-    for pattern in _LOST_ALPHA:
-        text = pattern.sub("α", text)
+    text = restore_alpha(text)
     text = _SPLIT_WORD.sub(lambda found: "\0" * len(found[0]), text.replace("\r\n", "\0\n"))
     return _look_up(text, merge_scripts=True)
 

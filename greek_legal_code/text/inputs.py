@@ -18,6 +18,10 @@ class Document(NamedTuple):
     """From 1, for a table's row."""
     title: str = ""
 
+    @property
+    def place(self) -> dict[str, str | int]:
+        return {"source": self.source} | ({"row": self.row} if self.row else {})
+
 
 def read_inputs(paths: Sequence[str], text_column: str, failed: Callable[[UserError], None]) -> Iterator[Document]:
     """A file that cannot be read goes to `failed`, and the rest go on."""

@@ -19,10 +19,13 @@ ENACTING_FORMULA = re.compile(
 # Έχοντας υπόψη: 1. Τις διατάξεις
 _PREAMBLE = re.compile(r"εχοντ[αε]σ\s+ υπ\W{0,3}οψ[α-ω]+ \s* (?: : | 1\s?[.)] | α\) | τ[αι]σ\s+διαταξεισ )", re.VERBOSE)
 _DECIDES = re.compile(
-    r"""(?:αποφασι[ζσ]|ψηφιζ|ανακοινων) (?: (?:ουμε|ομεν?|αμεν?)\b | ει (?=\s*:|\s*\n|\ τον\ κανονισμο) ) \s*:?""", re.VERBOSE
+    r"""(?:αποφασι[ζσ]|ψηφιζ|ανακοινων) (?: (?:ουμε|ομεν?|αμεν?)\b | ει (?=\s*:|\s*\n|\ τον\ κανονισμο) ) \s*:?""",
+    re.VERBOSE,
 )
 # Where no "αποφασίζουμε" ends a preamble: the first article, or the end of the last recital.
-_FIRST_ARTICLE = re.compile(r"(?<![α-ω]\ )(?<![α-ω])(?<![α-ω]\n) αρθρ(?:ον?\s|\.\s?) (?:1|μονον?|πρωτον?)\b", re.VERBOSE)
+_FIRST_ARTICLE = re.compile(
+    r"(?<![α-ω]\ )(?<![α-ω])(?<![α-ω]\n) αρθρ(?:ον?\s|\.\s?) (?:1|μονον?|πρωτον?)\b", re.VERBOSE
+)
 _LONGEST_PREAMBLE = 15_000
 _CONTENTS = re.compile(r"πινακασ\s+περιεχομενων|περιεχομενα[\s#*]+(?=μεροσ|κεφαλαιο|αρθρο)")
 _FIRST_DIVISION = re.compile(r"(?:μεροσ|κεφαλαιο)\s+(?:α|πρωτο)\b")

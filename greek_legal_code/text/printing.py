@@ -10,7 +10,9 @@ from greek_legal_code.text.citations import MONTH
 from greek_legal_code.text.furniture import Span
 
 # A Markdown copy opens with YAML and a title of its own: # Νόμοι — ΦΕΚ A' 35/2019
-_FRONT_MATTER = re.compile(r"\s* (?:---\ *\n (?:[^\n:]{1,40}:[^\n]*\n)+ ---\s*)? (?:\#[^\n]*—\ φεκ[^\n]{0,20}\n)?", re.VERBOSE)
+_FRONT_MATTER = re.compile(
+    r"\s* (?:---\ *\n (?:[^\n:]{1,40}:[^\n]*\n)+ ---\s*)? (?:\#[^\n]*—\ φεκ[^\n]{0,20}\n)?", re.VERBOSE
+)
 _ISSUE = r"τευχοσ\s+ [α-ω.]{1,8}\W{1,3} \d+/\d\d?\.\d\d?\.\d{4}"
 # ΕΦΗΜΕΡΙΔΑ ΤΗΣ ΚΥΒΕΡΝΗΣΕΩΣ ΤΗΣ ΕΛΛΗΝΙΚΗΣ ΔΗΜΟΚΡΑΤΙΑΣ ... Αρ. Φύλλου 10, or the same name between a page and an issue
 _GAZETTE_NAME = re.compile(
@@ -28,7 +30,9 @@ SIGNATURE = re.compile(
     (?: (?:ο|η|οι)\s+ (?:προεδρ|πρωθυπ|υπουργ|υφυπ|αναπλ|αντιπρ|διοικητ) | με\s+εντολη )""",
     re.VERBOSE,
 )
-_CABINET_SIGNATURE = re.compile(r"ο\s+πρωθυπουργοσ\s [^.]{5,60}? (?:\.[^.]{3,30}?)? τα\s+μελη\s+του\s+υπουργικου", re.VERBOSE)
+_CABINET_SIGNATURE = re.compile(
+    r"ο\s+πρωθυπουργοσ\s [^.]{5,60}? (?:\.[^.]{3,30}?)? τα\s+μελη\s+του\s+υπουργικου", re.VERBOSE
+)
 _PROMULGATION = re.compile(r"παραγγελλο(?:υ?με|μεν)\s+ την?\s+ δημοσιευση [^.]{0,200}\.", re.VERBOSE)
 _LONGEST_SIGNATURES = 3000  # characters; thirty ministers can sign one law
 _AFTER_SIGNATURES = re.compile(r"αρθρο|παραρτημα|εχοντασ|αριθμ|\d\. |\|")
@@ -67,7 +71,11 @@ def printed_matter(skeleton: str) -> list[Span]:
     """All but the signatures. The spans may overlap."""
     front = _FRONT_MATTER.match(skeleton)
     spans = [front.span()] if front and front[0].strip() else []
-    spans += [*_back_pages(skeleton), *_page_headers(skeleton), *(found.span() for found in _BAR_CODE.finditer(skeleton))]
+    spans += [
+        *_back_pages(skeleton),
+        *_page_headers(skeleton),
+        *(found.span() for found in _BAR_CODE.finditer(skeleton)),
+    ]
     return spans
 
 

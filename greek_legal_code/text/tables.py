@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from greek_legal_code.errors import NoColumnError, UserError, first_line
 from greek_legal_code.text.documents import check_expansion, decode
 from greek_legal_code.text.files import MB, SourceFile
+from greek_legal_code.text.greek import restore_alpha
 
 MAX_TABLE_BYTES = 4_000 * MB
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
@@ -51,7 +52,7 @@ def read_table(file: SourceFile, *columns: str) -> Iterator[Row]:
     elif file.suffix == ".xlsx":
         rows = _workbook_rows(data, file.name, wanted)
     elif file.suffix in (".csv", ".tsv"):
-        rows = _delimited_rows(decode(data, file.name), file.name, wanted)
+        rows = _delimited_rows(restore_alpha(decode(data, file.name)), file.name, wanted)
     else:
         rows = _json_rows(decode(data, file.name), file.name)
     del data
@@ -68,7 +69,9 @@ def _no_column(place: str, wanted: list[str]) -> NoColumnError:
 
 def name_labels(records: Iterable[dict[str, Any]], features: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Names in place of the ids in each `ClassLabel` column. `features` is as `datasets` writes it in JSON."""
-    inner = {column: each[0] if isinstance(each, list) else each.get("feature", each) for column, each in features.items()}
+    inner = {
+        column: each[0] if isinstance(each, list) else each.get("feature", each) for column, each in features.items()
+    }
     named = {column: dict(enumerate(each["names"])) for column, each in inner.items() if "names" in each}
     for record in records:
         for column, names in named.items():

@@ -23,26 +23,30 @@ class _Parser(HfArgumentParser):
         raise UserError(f"{message[0].upper()}{message[1:]}; see --help and Trainer's TrainingArguments.")
 
 
-def training_arguments(options: Options, defaults: Options, output: Path) -> Any:
+def training_arguments(options: Options, defaults: Options, output: Path, fastest: bool = False) -> Any:
+    """With `fastest`, a CPU that has instructions for bf16 uses them."""
     if str(options.get("push_to_hub")).lower() == "true":
         raise UserError("--push-to-hub would upload unfinished checkpoints; run glc publish on the saved model.")
-    use_cpu = str(options.get("use_cpu")).lower() in ("true", "1", "yes")
+    use_cpu = on_cpu(options)
     chosen: dict[str, Any] = {
         "eval_strategy": "epoch",
         "save_strategy": "steps",
         "save_steps": 500,
         "logging_steps": 20,
         "report_to": "none",
+        "use_cpu": use_cpu,
         "per_device_eval_batch_size": 32,
         "dataloader_pin_memory": torch.cuda.is_available() and not use_cpu,
         "ddp_find_unused_parameters": False,
         "logging_nan_inf_filter": False,  # It waits for the GPU at every step.
     }
     if "fp16" not in options and "bf16" not in options:
-        precision, reason = choose_precision(use_cpu)
+        precision, reason = choose_precision(use_cpu, fastest)
         chosen |= {"fp16": precision == "fp16", "bf16": precision == "bf16"}
         log.info("Training in %s, on %s.", precision, reason)
-    if is_torch_xla_available():  # XLA compiles again for a last, smaller batch, and has no fused AdamW.
+    if (
+        is_torch_xla_available() and not use_cpu
+    ):  # XLA compiles again for a last, smaller batch, and has no fused AdamW.
         chosen |= {"dataloader_drop_last": True, "optim": "adamw_torch"}
     if "eval_steps" in options:
         chosen["eval_strategy"] = "steps"
@@ -58,6 +62,12 @@ def training_arguments(options: Options, defaults: Options, output: Path) -> Any
     if unknown:
         raise UserError(f"{unknown[0]} is not an option of this model or of Trainer; see --help.")
     return parsed
+
+
+def on_cpu(options: Options) -> bool:
+    if "use_cpu" in options:
+        return str(options["use_cpu"]).lower() in ("true", "1", "yes")
+    return not (torch.accelerator.is_available() or is_torch_xla_available())
 
 
 def described(arguments: Any) -> dict[str, Any]:

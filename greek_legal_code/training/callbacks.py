@@ -53,8 +53,12 @@ class StopOnSignal(TrainerCallback):
         if args.world_size == 1:
             self._stopping = self._signalled
         elif state.global_step % 5 == 0:  # All must stop at one step, and asking waits for the device.
-            self._stopping = bool(self._accelerator.reduce(torch.tensor(float(self._signalled), device=args.device), "sum"))
+            self._stopping = bool(
+                self._accelerator.reduce(torch.tensor(float(self._signalled), device=args.device), "sum")
+            )
         control.should_save |= self._stopping
+        # Trainer scores an epoch after its last step is saved, so a run resumed from there would skip that score.
+        control.should_evaluate |= args.eval_strategy == "epoch" and state.epoch % 1 == 0
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         if self._stopping:

@@ -65,8 +65,7 @@ class Core(Trainer):
             self.add_callback(stop)
             with stop.listening():
                 self.train(self.args.resume_from_checkpoint or (str(checkpoints[-1]) if checkpoints else None))
-            if not self._history() or self._history()[-1]["step"] != self.state.global_step:
-                self.evaluate()
+            self.evaluate()
             self.accelerator.wait_for_everyone()
             if self._criterion:
                 self._read_weights(self.folder / f"best-{self._best_step()}.pt")
@@ -76,6 +75,9 @@ class Core(Trainer):
         self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False).eval()
 
     def evaluate(self, *_: Any, **__: Any) -> dict[str, float]:
+        if self._history() and self._history()[-1]["step"] == self.state.global_step:
+            self.control.should_evaluate = False
+            return self._history()[-1]
         metrics = {f"eval_{name}": value for name, value in self._validate().items()}
         if self._criterion and self._criterion not in metrics:
             raise UserError(f"--metric-for-best-model takes {', '.join(metrics)} here.")
@@ -85,9 +87,10 @@ class Core(Trainer):
         if self._criterion:
             if self._best_step() == self.state.global_step:
                 self._write_weights(self.folder / f"best-{self.state.global_step}.pt")
-            since = sum(entry["step"] > self._best_step() for entry in self._history())
-            self.control.should_training_stop |= since >= self._patience
-            self.control.should_save |= self.args.save_strategy != "no" and since < self._patience
+            if sum(entry["step"] > self._best_step() for entry in self._history()) >= self._patience:
+                self.control.should_training_stop, self.control.should_save = True, False
+            else:
+                self.control.should_save |= self.args.save_strategy != "no"
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
@@ -123,7 +126,9 @@ class Core(Trainer):
         if not isinstance(self.train_dataset, list):
             return torch.utils.data.SequentialSampler(self.train_dataset)
         lengths = [len(example["input_ids"]) for example in self.train_dataset]
-        return LengthSampler(lengths, self.args.train_batch_size * self.args.world_size, self.args.data_seed or self.args.seed)
+        return LengthSampler(
+            lengths, self.args.train_batch_size * self.args.world_size, self.args.data_seed or self.args.seed
+        )
 
     def save_model(self, output_dir: str, **_: Any) -> None:
         os.makedirs(output_dir, exist_ok=True)
@@ -141,9 +146,7 @@ class Core(Trainer):
         self.accelerator.wait_for_everyone()
         if self.args.should_save:
             partial, name = self.folder / "partial", f"checkpoint-{self.state.global_step}"
-            if (self.folder / name).exists():  # Saved at the step's end, and now again with the epoch's scores.
-                (partial / name / "trainer_state.json").replace(self.folder / name / "trainer_state.json")
-            else:
+            if not (self.folder / name).exists():  # A step's end can also be an epoch's.
                 (partial / name).rename(self.folder / name)
             for old in self._checkpoints()[: -(self.args.save_total_limit or 1)]:
                 old.rename(partial / old.name)

@@ -38,7 +38,7 @@ class Encoder(nn.Module):
             set_dropout(config, settings.dropout)
             config.id2label, config.label2id = dict(enumerate(labels)), {each: n for n, each in enumerate(labels)}
             model = kind.from_pretrained(name, config=config, ignore_mismatched_sizes=True, dtype=torch.float32)
-        tokenizer.model_max_length = min(settings.max_length, longest_input(model))
+        tokenizer.model_max_length = min(settings.max_length, longest_input(model), tokenizer.model_max_length)
         return cls(model, tokenizer)
 
     @classmethod
@@ -64,7 +64,11 @@ class Encoder(nn.Module):
         return {"loss": self.loss(self.logits(input_ids, attention_mask, token_type_ids).float(), gold)}
 
     def logits(
-        self, input_ids: torch.Tensor, attention_mask: torch.Tensor, token_type_ids: torch.Tensor | None = None, **_: Any
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        token_type_ids: torch.Tensor | None = None,
+        **_: Any,
     ) -> Any:
         types = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         return self.model(input_ids=input_ids, attention_mask=attention_mask, **types).logits
@@ -107,7 +111,9 @@ class _UsedRows(nn.Module):
         super().__init__()
         self.weight = nn.Parameter(whole.weight.data[occurs])
         self.register_buffer("rows", occurs.cumsum(0) - 1, persistent=False)
-        self._padding = None if whole.padding_idx is None or not occurs[whole.padding_idx] else int(self.rows[whole.padding_idx])
+        self._padding = (
+            None if whole.padding_idx is None or not occurs[whole.padding_idx] else int(self.rows[whole.padding_idx])
+        )
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
         return nn.functional.embedding(self.rows[ids], self.weight, self._padding)
@@ -124,7 +130,7 @@ def opening(name: str) -> Iterator[str]:
         raise
     except Exception as error:
         raise UserError(
-            f"{name} cannot be opened as a model ({first_line(error)}); give a folder or a Hub name, and check the network."
+            f"{name} cannot be opened as a model ({first_line(error)}); check the folder or Hub name, and the network."
         ) from error
 
 

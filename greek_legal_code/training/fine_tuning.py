@@ -5,10 +5,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from greek_legal_code.cards import public, write_card
 from greek_legal_code.parallel import is_main_process
 from greek_legal_code.settings import Options
 from greek_legal_code.storage import clear_checkpoints, saving, write_json
-from greek_legal_code.cards import public, write_card
 from greek_legal_code.training.arguments import described
 from greek_legal_code.training.batches import Example
 from greek_legal_code.training.core import Core, Validate
@@ -17,7 +17,12 @@ from greek_legal_code.training.hardware import inference_device
 from greek_legal_code.training.settings import FineTuning
 from greek_legal_code.tuning.runs import Outcome
 
-DEFAULTS: Options = {"per_device_train_batch_size": 16, "learning_rate": 5e-5, "warmup_steps": 0.06, "num_train_epochs": 10}
+DEFAULTS: Options = {
+    "per_device_train_batch_size": 16,
+    "learning_rate": 5e-5,
+    "warmup_steps": 0.06,
+    "num_train_epochs": 10,
+}
 
 
 def fine_tune(
@@ -60,6 +65,12 @@ def export(
         write_json(folder / "settings.json", public(asdict(settings)))
         tables = {"Data": data, "Settings": asdict(settings) | described(arguments), "Scores": scores}
         task = "token-classification" if kind.startswith("NER") else "text-classification"
-        write_card(folder, f"Greek {kind}", "Fine-tuned with `greek-legal-code`; it opens in plain `transformers`.", tables, task)
+        write_card(
+            folder,
+            f"Greek {kind}",
+            "Fine-tuned with `greek-legal-code`; it opens in plain `transformers`.",
+            tables,
+            task,
+        )
     clear_checkpoints(output)
     return Outcome(-scores["validation macro F1"], scores)

@@ -1,17 +1,23 @@
 """What the hardware at hand does best."""
 
+import ctypes
 import os
+import platform
 from contextlib import AbstractContextManager
 from typing import Any
 
 import torch
 from transformers import is_torch_xla_available
 
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
-def choose_precision(use_cpu: bool = False) -> tuple[str, str]:
+
+def choose_precision(use_cpu: bool = False, fastest: bool = False) -> tuple[str, str]:
     """fp32, fp16 or bf16, and why."""
     if not use_cpu and is_torch_xla_available() and os.environ.get("PJRT_DEVICE", "TPU") == "TPU":
         return "bf16", "a TPU"
+    if use_cpu and fastest and cpu_has_bf16():
+        return "bf16", "a CPU with instructions for it"
     if use_cpu or not torch.cuda.is_available():
         return "fp32", "a CPU"
     # torch reports bf16 as supported on older cards too, where it is emulated.
@@ -29,5 +35,20 @@ def autocast(device: torch.device) -> AbstractContextManager[Any]:
     return torch.autocast("cuda" if device.type == "cuda" else "cpu", half, enabled=device.type == "cuda")
 
 
+def cpu_has_bf16() -> bool:
+    """With these instructions bf16 is several times as fast as fp32, and without them several times as slow."""
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
+def reuse_memory() -> None:
+    """glibc gives each large tensor back to the system, which must then clear it afresh at every step."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+
+
 def for_inference(model: torch.nn.Module) -> None:
-    pass
+    if inference_device().type == "cpu" and cpu_has_bf16():
+        model.to(torch.bfloat16)

@@ -31,7 +31,9 @@ class BigruMethod(Method):
 
     def __init__(self, taxonomy: Taxonomy, settings: Bigru, words: list[str], dimensions: int) -> None:
         self.heads, self.words = LevelHeads(taxonomy), words
-        self.network = Network((len(words) + 2, dimensions), sum(self.heads.sizes), self.pooling, settings, self.heads.loss)
+        self.network = Network(
+            (len(words) + 2, dimensions), sum(self.heads.sizes), self.pooling, settings, self.heads.loss
+        )
         self._ids = {word: number for number, word in enumerate(words, 2)}
         self._collate = Padder(PADDING, settings.max_length)
 
@@ -71,7 +73,9 @@ class BigruMethod(Method):
 
     def save(self, folder: Path) -> None:
         # cuDNN keeps a GRU's weights in one block, which safetensors takes for shared memory.
-        save_file({name: each.cpu().clone() for name, each in self.network.state_dict().items()}, folder / "bigru.safetensors")
+        save_file(
+            {name: each.cpu().clone() for name, each in self.network.state_dict().items()}, folder / "bigru.safetensors"
+        )
         write_json(folder / "words.json", self.words)
 
     @classmethod

@@ -36,7 +36,9 @@ class Network(nn.Module):
 
     def logits(self, input_ids: torch.Tensor, attention_mask: torch.Tensor, **_: Any) -> Any:
         if self.training and self.word_dropout:
-            input_ids = input_ids.masked_fill(torch.rand_like(input_ids, dtype=torch.float) < self.word_dropout, UNKNOWN)
+            input_ids = input_ids.masked_fill(
+                torch.rand_like(input_ids, dtype=torch.float) < self.word_dropout, UNKNOWN
+            )
         states, padding = self.dropout(self.embedding(input_ids)), attention_mask[:, :, None] == 0
         # Each row reversed within its own length keeps padding out of the backward pass, in a shape that XLA can hold.
         places = torch.arange(input_ids.shape[1], device=input_ids.device)

@@ -1,5 +1,6 @@
 """Word vectors for the BiGRUs: read from a word2vec file, or trained on the training acts."""
 
+import os
 import re
 from collections.abc import Sequence
 
@@ -26,11 +27,12 @@ def word_vectors(texts: Sequence[list[str]], file: str | None, seed: int) -> tup
         vectors = Word2Vec(texts, vector_size=_DIMENSIONS, min_count=rarest, seed=seed, workers=1).wv
     else:
         try:
-            # An open file is never taken for a URL.
-            with open(file, "rb") as stream:
-                vectors = KeyedVectors.load_word2vec_format(stream, binary=file.endswith(".bin"), unicode_errors="replace")
+            path = os.path.abspath(file)  # gensim would fetch what looks like a URL.
+            vectors = KeyedVectors.load_word2vec_format(path, binary=file.endswith(".bin"), unicode_errors="replace")
         except (OSError, ValueError, EOFError) as error:
-            raise UserError(f"{file} is not a word2vec file ({first_line(error)}); give a .txt, .vec or .bin one.") from error
+            raise UserError(
+                f"{file} is not a word2vec file ({first_line(error)}); give a .txt, .vec or .bin one."
+            ) from error
     rows: dict[str, int] = {}
     for row, word in enumerate(vectors.index_to_key):
         rows.setdefault(skeleton(word), row)

@@ -81,7 +81,12 @@ def _tally(bounds: np.ndarray, slots: np.ndarray, paths: np.ndarray, tally: np.n
 
 @njit(cache=True, nogil=True)
 def _weigh(
-    bounds: np.ndarray, slots: np.ndarray, counts: np.ndarray, table: np.ndarray, rarities: np.ndarray, blocks: np.ndarray
+    bounds: np.ndarray,
+    slots: np.ndarray,
+    counts: np.ndarray,
+    table: np.ndarray,
+    rarities: np.ndarray,
+    blocks: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     values, columns = np.empty(len(slots), np.float32), np.empty(len(slots), np.int32)
     for entry in range(len(slots)):  # On its own, so that the cache misses overlap.

@@ -78,14 +78,18 @@ def _groups(
             yield acts, nodes[labels[acts]] - group * LANES
 
 
-def _fit_machines(rows: sparse.csr_array, groups: list[tuple[np.ndarray, np.ndarray]], settings: Linear) -> sparse.csr_array:
+def _fit_machines(
+    rows: sparse.csr_array, groups: list[tuple[np.ndarray, np.ndarray]], settings: Linear
+) -> sparse.csr_array:
     """(features, groups * LANES)"""
     matrix, squares, own = (rows.indptr, rows.indices, rows.data), squared_lengths(rows), threading.local()
 
     def fit_group(group: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         if not hasattr(own, "weights"):
             own.weights = new_weights(rows.shape[1])
-        solve(matrix, *group, squares, settings.passes, (2 * settings.cost, settings.cost), settings.margin, own.weights)
+        solve(
+            matrix, *group, squares, settings.passes, (2 * settings.cost, settings.cost), settings.margin, own.weights
+        )
         return take_weights(own.weights, _SMALLEST_WEIGHT)
 
     places, values = zip(*thread_map(fit_group, groups), strict=True)

@@ -60,14 +60,18 @@ class LinearMethod(Method):
         row, terms = self._vocabulary.rows(count_terms([layout])), terms_of(layout)
         # Each feature's part in the SVMs' scores goes to the words that it came from, in proportion to their weights.
         added = np.zeros(row.shape[1] + 1)
-        added[row.indices + 1] = row.data * self._arrays["weights"][row.indices][:, self._columns[:-2, path]].sum(axis=1)
+        added[row.indices + 1] = row.data * self._arrays["weights"][row.indices][:, self._columns[:-2, path]].sum(
+            axis=1
+        )
         columns = self._vocabulary.columns[terms[:, 0]]
         shares = added[columns] * terms[:, 1] / np.maximum(np.bincount(columns, terms[:, 1])[columns], 1)
         ends, word = np.unique(terms[:, 3], return_inverse=True)
         starts = np.zeros(len(ends), int)
         np.maximum.at(starts, word, terms[:, 2])  # A pair counts for its second word.
         totals = np.bincount(word, shares, len(ends))
-        words = [(int(starts[n]), int(ends[n]), float(totals[n])) for n in np.argsort(-totals)[:_WORDS] if totals[n] > 0.005]
+        words = [
+            (int(starts[n]), int(ends[n]), float(totals[n])) for n in np.argsort(-totals)[:_WORDS] if totals[n] > 0.005
+        ]
         likeness = multiply(normalised(pruned(row, 0.02)), self._arrays["acts"])[0]
         similar = [
             {

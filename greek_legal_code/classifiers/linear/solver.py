@@ -22,7 +22,9 @@ def _add_row(_: Any, target: Any, row: Any, source: Any, source_row: Any, factor
         vector = ir.VectorType(ir.FloatType(), LANES)
         to, of = (
             builder.gep(
-                builder.bitcast(context.make_array(signature.args[n])(context, builder, values[n]).data, vector.as_pointer()),
+                builder.bitcast(
+                    context.make_array(signature.args[n])(context, builder, values[n]).data, vector.as_pointer()
+                ),
                 [values[n + 1]],
             )
             for n in (0, 2)

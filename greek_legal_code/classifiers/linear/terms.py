@@ -11,14 +11,16 @@ from greek_legal_code.text.heading import read_heading
 from greek_legal_code.text.layout import READ_CHARACTERS, Layout
 
 # The blocks, each normalised on its own: stems and their pairs in the title, letter 4-grams of the title, pairs in the
-# first page, stems of the whole act, the numbers of the act and of those that it cites, and the heading with its issuer.
+# first page, stems of the whole act, the act's own number and those that it cites, and the heading with its issuer.
 TITLE, LETTERS, PAIRS, STEMS, CITED, HEADING = range(6)
 BLOCK_STARTS = np.cumsum([0, 2**21, 2**20, 2**23, 2**20, 2**20, 2**20])
 _TITLE_WORDS, _PAIR_WORDS, _STEM_LETTERS, _GRAM = 80, 400, 8, 4
 # A word this far in counts half. An old act's title has no marked end, so it fades into the body.
 _TITLE_HALF_LIFE, _BODY_HALF_LIFE = 10, 500
 _PREAMBLE_WEIGHT = 0.05
-_MOST_TERMS = 2 * READ_CHARACTERS  # At most a stem for each character, a citation for every four, and the opening's few thousand.
+_MOST_TERMS = (
+    2 * READ_CHARACTERS
+)  # At most a stem for each character, a citation for every four, and the opening's few thousand.
 _ALPHA, _OMEGA, _DOT = ord("α"), ord("ω"), ord(".")
 _MU, _NU, _SIGMA, _TAU = map(ord, "μνστ")
 _VOWELS = sum(1 << ord(vowel) - _ALPHA for vowel in "αεηιουω")
@@ -50,7 +52,10 @@ def _pack(layouts: Sequence[Layout]) -> Packed:
     return Packed(
         np.frombuffer("".join(layout.skeleton for layout in layouts).encode("utf-16-le", "replace"), np.uint16),
         np.cumsum([0, *(len(layout.skeleton) for layout in layouts)]),
-        np.array([(end, each.title_end, *each.contents, *each.preamble) for end, each in zip(ends, layouts, strict=True)], np.int64),
+        np.array(
+            [(end, each.title_end, *each.contents, *each.preamble) for end, each in zip(ends, layouts, strict=True)],
+            np.int64,
+        ),
         np.array([row for rows in cited for row in rows], np.int64).reshape(-1, 3),
         np.cumsum([0, *map(len, cited)]),
     )

@@ -75,7 +75,9 @@ def build_corpus(
         report: dict[str, Any] = {"sources": journal.counts()}
         report["bytes"] = {split: file.stat().st_size for split, file in journal.files.items()}
         if not report["bytes"]["validation"]:
-            raise UserError(f"Fewer than two documents are fit for a corpus ({report['sources']}); give more Greek text.")
+            raise UserError(
+                f"Fewer than two documents are fit for a corpus ({report['sources']}); give more Greek text."
+            )
         with saving(output, KIND) as folder:
             content = hashlib.sha256()
             for file in journal.files.values():
@@ -83,7 +85,10 @@ def build_corpus(
                     content.update(hashlib.file_digest(stream, "sha256").digest())
             sample = read_texts(work, "train", every=1 + report["bytes"]["train"] // _VOCABULARY_BYTES)
             lines = (line for text in sample for line in text.split("\n"))
-            report |= {"vocabulary": train_vocabulary(lines, vocab_size, folder), "content_hash": content.hexdigest()[:16]}
+            report |= {
+                "vocabulary": train_vocabulary(lines, vocab_size, folder),
+                "content_hash": content.hexdigest()[:16],
+            }
             _write_account(folder, report, journal.dropped(), sources)
             for file in journal.files.values():
                 file.rename(folder / file.name)
@@ -113,7 +118,9 @@ def _batches(sources: Sequence[Source], text_column: str, terms: dict[str, str],
     for source in sources:
         name, before = str(source) if is_hub_name(source) else Path(source).resolve().name, number
         for raws in _by_size(raw_documents(source, text_column, terms, ("train",))):
-            yield _Batch(number, hashlib.sha256(salt + name.encode() + b''.join(map(_bytes, raws))).hexdigest(), name, raws)
+            yield _Batch(
+                number, hashlib.sha256(salt + name.encode() + b"".join(map(_bytes, raws))).hexdigest(), name, raws
+            )
             number += 1
         if number == before:
             raise UserError(f"{source} holds no documents; give files such as .txt, .docx, .pdf or .jsonl.")
@@ -154,18 +161,25 @@ def _clean_batch(batch: _Batch, excluded: np.ndarray) -> _Batch:
     return batch._replace(documents=cleaned)
 
 
-def _write_account(folder: Path, report: dict[str, Any], dropped: Iterable[tuple[str, str, str]], sources: Sequence[Source]) -> None:
+def _write_account(
+    folder: Path, report: dict[str, Any], dropped: Iterable[tuple[str, str, str]], sources: Sequence[Source]
+) -> None:
     write_json(folder / "corpus.json", report)
     # The folder may be published, so names lose the folders above their source.
     above = re.compile("|".join(re.escape(f"{Path(each).parent}{os.sep}") for each in sources))
     with (folder / "dropped.jsonl").open("w", encoding="utf-8") as file:
         for source, reason, name in dropped:
-            print(json.dumps({"source": source, "reason": reason, "document": above.sub("", name)}, ensure_ascii=False), file=file)
+            print(
+                json.dumps({"source": source, "reason": reason, "document": above.sub("", name)}, ensure_ascii=False),
+                file=file,
+            )
     config = {
         "config_name": "default",
         "description": f"Content {report['content_hash']}",  # It keeps the cache of `datasets` fresh.
         "data_files": [{"split": split, "path": f"{split}.jsonl"} for split in SPLITS],
     }
-    header = yaml.safe_dump({"language": ["el"], "task_categories": ["fill-mask"], "configs": [config]}, sort_keys=False)
+    header = yaml.safe_dump(
+        {"language": ["el"], "task_categories": ["fill-mask"], "configs": [config]}, sort_keys=False
+    )
     body = "Cleaned by `greek-legal-code`. `corpus.json` counts what was kept and dropped from each source."
     (folder / "README.md").write_text(f"---\n{header}---\n\n# Greek pretraining corpus\n\n{body}\n", "utf-8")

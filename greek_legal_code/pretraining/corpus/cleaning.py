@@ -52,7 +52,9 @@ def clean(raw: Raw, excluded: np.ndarray) -> Cleaned:
     codes = np.frombuffer(skeleton(kept).encode("utf-16-le", "replace"), np.uint16)
     bare = codes[(codes >= 945) & (codes <= 969) | (codes >= 48) & (codes <= 57)]
     digest = int.from_bytes(hashlib.sha256(bare.tobytes()).digest()[:7])
-    return Cleaned(raw.name, None, json.dumps({"text": kept}, ensure_ascii=False).encode("utf-8", "replace") + b"\n", digest)
+    return Cleaned(
+        raw.name, None, json.dumps({"text": kept}, ensure_ascii=False).encode("utf-8", "replace") + b"\n", digest
+    )
 
 
 def _prose(text: str) -> tuple[str, str | None]:
@@ -65,7 +67,11 @@ def _prose(text: str) -> tuple[str, str | None]:
     letters = int(greek[wanted].sum())
     if letters < _FEWEST_LETTERS:
         return "", "too short" if marks.sum() < 2 * _FEWEST_LETTERS else "not Greek"
-    lines = (line.replace("**", "").replace("|", " ") for line, keep in zip(text.split("\n"), wanted.tolist(), strict=True) if keep)
+    lines = (
+        line.replace("**", "").replace("|", " ")
+        for line, keep in zip(text.split("\n"), wanted.tolist(), strict=True)
+        if keep
+    )
     # A table printed sideways comes out of a PDF backwards, and no Greek word opens with ς.
     kept = "\n".join(" ".join(line.split()).lstrip("# ") for line in lines if line.count(" ς") * 200 <= len(line) + 200)
     if len(kept) < _FEWEST_LETTERS:

@@ -31,9 +31,13 @@ class Journal:
         self._base.close()
 
     def has(self, number: int, digest: str) -> bool:
-        row = self._base.execute("SELECT train, validation FROM batches WHERE number = ? AND digest = ?", (number, digest))
+        row = self._base.execute(
+            "SELECT train, validation FROM batches WHERE number = ? AND digest = ?", (number, digest)
+        )
         ends = row.fetchone()
-        return bool(ends) and all(file.exists() and file.stat().st_size >= end for file, end in zip(self.files.values(), ends, strict=True))
+        return bool(ends) and all(
+            file.exists() and file.stat().st_size >= end for file, end in zip(self.files.values(), ends, strict=True)
+        )
 
     def rewind(self, number: int) -> None:
         """Forget batch `number` and all after it."""
@@ -52,12 +56,19 @@ class Journal:
                 # However small the corpus, the first document trains and the second is held out.
                 held_out = train.tell() and (not validation.tell() or each.digest % 10_000 < self._share * 10_000)
                 row = each.digest, number, source, SPLITS[bool(held_out)]
-                if not each.reason and self._base.execute("INSERT OR IGNORE INTO kept VALUES (?, ?, ?, ?)", row).rowcount:
+                if (
+                    not each.reason
+                    and self._base.execute("INSERT OR IGNORE INTO kept VALUES (?, ?, ?, ?)", row).rowcount
+                ):
                     (validation if held_out else train).write(each.line)
                 else:
                     name = each.name.encode("utf-8", "replace").decode()
-                    self._base.execute("INSERT INTO dropped VALUES (?, ?, ?, ?)", (number, source, each.reason or "duplicate", name))
-            self._base.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", (number, digest, train.tell(), validation.tell()))
+                    self._base.execute(
+                        "INSERT INTO dropped VALUES (?, ?, ?, ?)", (number, source, each.reason or "duplicate", name)
+                    )
+            self._base.execute(
+                "INSERT INTO batches VALUES (?, ?, ?, ?)", (number, digest, train.tell(), validation.tell())
+            )
 
     def counts(self) -> dict[str, dict[str, int]]:
         """For each source, the documents in each split and those dropped for each reason."""

@@ -41,7 +41,9 @@ def _sittings(session: PoliteSession, url: str, pages: int | None) -> Iterator[t
             reply = session.get(f"{url}?pageNo={page}")
             reply.raise_for_status()
         except requests.RequestException as error:
-            raise UserError(f"Page {page} of {url} cannot be fetched ({first_line(error)}); run the command again.") from error
+            raise UserError(
+                f"Page {page} of {url} cannot be fetched ({first_line(error)}); run the command again."
+            ) from error
         rows = BeautifulSoup(reply.content, "html.parser").select("tbody tr.odd, tbody tr.even")
         if not rows and page == 1:
             raise UserError(f"{url} lists no sittings; check the address.")

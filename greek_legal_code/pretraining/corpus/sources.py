@@ -43,7 +43,12 @@ class Raw(NamedTuple):
 def raw_documents(source: Source, text_column: str, terms: Mapping[str, str], only: tuple[str, ...]) -> Iterator[Raw]:
     """`only` spares fetching the Hub's other splits; the rest say which split they are in."""
     path = Path(source)
-    if source in ("release", "sample", RELEASE) and not path.exists() or kind_of(path) == "dataset" or has_release_layout(path):
+    if (
+        source in ("release", "sample", RELEASE)
+        and not path.exists()
+        or kind_of(path) == "dataset"
+        or has_release_layout(path)
+    ):
         for split, acts in load_data(source).splits.items():
             yield from (Raw(f"{split} act {number}", act.text, split) for number, act in enumerate(acts, 1))
     elif is_hub_name(source):
@@ -68,7 +73,10 @@ def read_terms(path: Source | None) -> dict[str, str]:
     concepts = {} if path is None else read_json(Path(path))
     if not isinstance(concepts, dict):
         raise UserError(f"{path} is not a JSON object; give one that maps each EuroVoc id to its Greek term.")
-    return {key: str(each.get("el") or each.get("label", "") if isinstance(each, dict) else each) for key, each in concepts.items()}
+    return {
+        key: str(each.get("el") or each.get("label", "") if isinstance(each, dict) else each)
+        for key, each in concepts.items()
+    }
 
 
 def _from_row(row: Row, split: str | None, column: str, terms: Mapping[str, str]) -> Raw:

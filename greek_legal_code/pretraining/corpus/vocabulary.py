@@ -7,7 +7,13 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 
 from greek_legal_code.storage import write_json
 
-_SPECIAL = {"pad_token": "[PAD]", "unk_token": "[UNK]", "cls_token": "[CLS]", "sep_token": "[SEP]", "mask_token": "[MASK]"}
+_SPECIAL = {
+    "pad_token": "[PAD]",
+    "unk_token": "[UNK]",
+    "cls_token": "[CLS]",
+    "sep_token": "[SEP]",
+    "mask_token": "[MASK]",
+}
 _ALWAYS = "αβγδεζηθικλμνξοπρσςτυφχψωabcdefghijklmnopqrstuvwxyz0123456789.,:;·!?()[]/-%&+=\"'’΄«»€§"
 
 
@@ -16,7 +22,9 @@ def train_vocabulary(texts: Iterable[str], size: int, folder: Path) -> int:
     tokenizer = Tokenizer(models.WordPiece(unk_token="[UNK]"))
     # BERT's own rule gives νομοσ for ΝΟΜΟΣ but νομος for νόμος.
     final_sigma = normalizers.Replace(Regex(r"σ(?![α-ω])"), "ς")
-    tokenizer.normalizer = normalizers.Sequence([normalizers.BertNormalizer(strip_accents=True, lowercase=True), final_sigma])
+    tokenizer.normalizer = normalizers.Sequence(
+        [normalizers.BertNormalizer(strip_accents=True, lowercase=True), final_sigma]
+    )
     tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.BertPreTokenizer(), decoders.WordPiece()
     trainer = trainers.WordPieceTrainer(
         vocab_size=size,
@@ -34,5 +42,8 @@ def train_vocabulary(texts: Iterable[str], size: int, folder: Path) -> int:
     tokenizer.save(str(folder / "tokenizer.json"))
     # A BertTokenizer would rebuild the normaliser on loading, and lose the rule above.
     settings = {"tokenizer_class": "PreTrainedTokenizerFast", "model_max_length": 512, **_SPECIAL}
-    write_json(folder / "tokenizer_config.json", settings | {"model_input_names": ["input_ids", "token_type_ids", "attention_mask"]})
+    write_json(
+        folder / "tokenizer_config.json",
+        settings | {"model_input_names": ["input_ids", "token_type_ids", "attention_mask"]},
+    )
     return int(tokenizer.get_vocab_size())
