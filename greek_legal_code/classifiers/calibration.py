@@ -26,6 +26,8 @@ class Calibration:
     weights: list[float]
     levels: list[list[float]]
     """For each level, a logistic regression on the best node's log-odds, the best path's logit, and 1."""
+    usual_familiarity: float = 0.0
+    """What nine in ten of the validation acts reach."""
 
     @classmethod
     def fit(

@@ -14,11 +14,12 @@ from greek_legal_code.cards import public
 from greek_legal_code.classifiers.calibration import Calibration, Ranking
 from greek_legal_code.classifiers.method import Method
 from greek_legal_code.classifiers.methods import method_named
+from greek_legal_code.classifiers.trust import trust
 from greek_legal_code.errors import UserError, first_line
 from greek_legal_code.parallel import batched, thread_map
 from greek_legal_code.storage import check_saved, read_json, write_json
 from greek_legal_code.taxonomy import LEVELS, Taxonomy
-from greek_legal_code.text.greek import greek_words, skeleton_offsets
+from greek_legal_code.text.greek import skeleton_offsets
 from greek_legal_code.text.layout import Layout, read_layout
 
 KIND = "classifier"
@@ -99,8 +100,9 @@ class Classifier:
             if not all(isinstance(text, str) for text in batch):
                 raise UserError("Every text must be a string; leave out or fill in the missing ones.")
             layouts = [read_layout(text, self.keep_page_furniture) for text in batch]
-            readable = np.array([_readable(layout) for layout in layouts])
-            return use(layouts, self.calibration.rank(self.method.evidence(layouts), readable, self.taxonomy))
+            evidence, familiarity = self.method.assess(layouts)
+            trusted = trust(layouts, familiarity, self.calibration.usual_familiarity)
+            return use(layouts, self.calibration.rank(evidence, trusted, self.taxonomy))
 
         batches = list(batched(texts, BATCH))
         return thread_map(work, batches) if self.method.threaded and len(batches) > 1 else map(work, batches)
@@ -133,13 +135,3 @@ class Classifier:
             "words": [{"start": a, "end": b, "text": layout.text[a:b], "weight": round(w, 4)} for a, b, w in words],
             "similar": similar,
         }
-
-
-def _readable(layout: Layout) -> float:
-    """0 for text that is not Greek, rising to 1 at a few words. A treaty's title is enough, whatever follows it."""
-    start = len(layout.skeleton) - len(layout.skeleton.lstrip())
-    for opening in layout.text[start : start + 150], layout.text:
-        greek, others = greek_words(opening)
-        if greek >= 4 and greek >= others:
-            return 1.0
-    return min(1.0, greek / 4, greek / (greek + others + 1e-9) * 4) * (start < len(layout.skeleton))

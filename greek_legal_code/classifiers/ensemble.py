@@ -49,11 +49,15 @@ class EnsembleMethod(Method):
         return method
 
     def evidence(self, layouts: Sequence[Layout]) -> list[np.ndarray]:
-        evidence = []
+        return self.assess(layouts)[0]
+
+    def assess(self, layouts: Sequence[Layout]) -> tuple[list[np.ndarray], np.ndarray]:
+        evidence, least = [], np.ones(len(layouts))
         for member, columns in zip(self.members, self._columns, strict=True):
-            ranking = member.calibration.rank(member.method.evidence(layouts), np.ones(len(layouts)), member.taxonomy)
+            own, familiarity = member.method.assess(layouts)
+            ranking, least = member.calibration.rank(own, least, member.taxonomy), np.minimum(least, familiarity)
             evidence.append(np.log(np.pad(ranking.probabilities, ((0, 0), (0, 1))) + 1e-9)[:, columns])
-        return evidence
+        return evidence, least
 
     def explain(self, layout: Layout, path: int) -> Explanation:
         for member, columns in zip(self.members, self._columns, strict=True):

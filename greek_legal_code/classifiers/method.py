@@ -56,6 +56,10 @@ class Method(ABC):
     def evidence(self, layouts: Sequence[Layout]) -> list[np.ndarray]:
         """Each piece is (acts, paths); a path's logit is their weighted sum. A row must not depend on the others."""
 
+    def assess(self, layouts: Sequence[Layout]) -> tuple[list[np.ndarray], np.ndarray]:
+        """The evidence, and how familiar each text's wording is, from 0 to 1, where the method can tell."""
+        return self.evidence(layouts), np.ones(len(layouts))
+
     @abstractmethod
     def save(self, folder: Path) -> None: ...
 

@@ -113,11 +113,13 @@ def _calibrate(method: Method, task: Task, acts: list[Act]) -> tuple[Calibration
     """The calibration, and the loss and the F1 at each level on the acts that it was fitted on."""
     taxonomy, gold = task.taxonomy, task.paths(acts)
     each = thread_map if method.threaded else map
-    batches = list(each(lambda batch: method.evidence(task.layouts(batch)), batched(acts, BATCH)))
+    assessed = list(each(lambda batch: method.assess(task.layouts(batch)), batched(acts, BATCH)))
+    batches = [evidence for evidence, _ in assessed]
     calibration = Calibration.fit(batches, gold, taxonomy, method.prior)
     if not acts:
         return calibration, 0.0, {}
-    best, likelihoods = [], []
+    usual = np.percentile(np.concatenate([familiarity for _, familiarity in assessed]), 10)
+    calibration, best, likelihoods = replace(calibration, usual_familiarity=float(usual)), [], []
     for evidence, golds in zip(batches, batched(gold, BATCH), strict=True):
         ranking = calibration.rank(evidence, np.ones(len(golds)), taxonomy)
         best += ranking.best.tolist()

@@ -26,7 +26,9 @@ _DECIDES = re.compile(
 _FIRST_ARTICLE = re.compile(
     r"(?<![α-ω]\ )(?<![α-ω])(?<![α-ω]\n) αρθρ(?:ον?\s|\.\s?) (?:1|μονον?|πρωτον?)\b", re.VERBOSE
 )
-_LONGEST_PREAMBLE = 15_000
+_RECITAL = re.compile(r"(?<!\S) (\d\d?) [.)] \s* τ(?:ον?|ην?|α|ισ|ουσ?|ησ|ων)\s", re.VERBOSE)  # 7. Το γεγονός ότι
+_RECITAL_END = re.compile(r"[α-ω]{6}\.\s|προυπολογισμου")
+_LONGEST_PREAMBLE, _LONGEST_RECITAL, _USUAL_RECITAL = 15_000, 5000, 250
 _CONTENTS = re.compile(r"πινακασ\s+περιεχομενων|περιεχομενα[\s#*]+(?=μεροσ|κεφαλαιο|αρθρο)")
 _FIRST_DIVISION = re.compile(r"(?:μεροσ|κεφαλαιο)\s+(?:α|πρωτο)\b")
 
@@ -80,7 +82,18 @@ def _preamble(folded: str) -> Span:
     if decides := _DECIDES.search(folded, *window):
         return opening.start(), decides.end()
     article = _FIRST_ARTICLE.search(folded, *window)
-    return (opening.start(), article.start()) if article else _NOTHING
+    ends = [end for end in (article and article.start(), _last_recital(folded, opening.start(), window[1])) if end]
+    return (opening.start(), min(ends)) if ends else _NOTHING
+
+
+def _last_recital(folded: str, start: int, end: int) -> int | None:
+    """Where the numbered recitals end."""
+    number, at = 0, start
+    for found in _RECITAL.finditer(folded, start, end):
+        if number < int(found[1]) <= number + 3 and found.start() < at + _LONGEST_RECITAL:
+            number, at = int(found[1]), found.end()
+    stop = _RECITAL_END.search(folded, at, at + _USUAL_RECITAL)
+    return None if number < 2 else stop.end() if stop else min(len(folded), at + _USUAL_RECITAL)
 
 
 def _contents(folded: str, start: int) -> Span:

@@ -7,9 +7,9 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from greek_legal_code.classifiers.linear.terms import BLOCK_STARTS, CITED, Counts
+from greek_legal_code.classifiers.linear.terms import BLOCK_STARTS, CITED, PAIRS, Counts
 
-_BLOCK_WEIGHTS = np.array([0.8, 0.8, 0.9, 1.1, 0.45, 0.45])
+_BLOCK_WEIGHTS = np.array([0.8, 0.8, 0.85, 1.25, 0.45, 0.42])
 _BLOCK_WEIGHTS /= np.linalg.norm(_BLOCK_WEIGHTS)
 _SMALLEST_VALUE = 0.005
 _FEW_PATHS = 20
@@ -45,6 +45,10 @@ class Vocabulary:
         parts = _weigh(*counts, self.columns, self.rarities, self._blocks)
         return sparse.csr_array(parts, shape=(len(counts.bounds) - 1, len(self.slots)))
 
+    def familiarity(self, counts: Counts) -> np.ndarray:
+        """For each act, the share of its pairs of words that occur in training."""
+        return np.asarray(_share_known(*counts, self.columns, *BLOCK_STARTS[PAIRS : PAIRS + 2]))
+
 
 def multiply(rows: sparse.csr_array, weights: sparse.csr_array) -> np.ndarray:
     """The dense product; SciPy builds a sparse one first, which takes three times as long."""
@@ -77,6 +81,19 @@ def _tally(bounds: np.ndarray, slots: np.ndarray, paths: np.ndarray, tally: np.n
             tally[slot, 0] += 1
             tally[slot, 1] += tally[slot, 2] != paths[act] + 1
             tally[slot, 2] = paths[act] + 1
+
+
+@njit(cache=True, nogil=True)
+def _share_known(
+    bounds: np.ndarray, slots: np.ndarray, counts: np.ndarray, table: np.ndarray, first: int, end: int
+) -> np.ndarray:
+    known, found = np.zeros(len(bounds) - 1), np.full(len(bounds) - 1, 1e-9)
+    for act in range(len(bounds) - 1):
+        for entry in range(bounds[act], bounds[act + 1]):
+            if first <= slots[entry] < end:
+                known[act] += counts[entry] * (table[slots[entry]] > 0)
+                found[act] += counts[entry]
+    return known / found
 
 
 @njit(cache=True, nogil=True)

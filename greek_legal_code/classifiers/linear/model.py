@@ -49,12 +49,17 @@ class LinearMethod(Method):
         return cls(task.taxonomy, *fit_arrays(task, settings))
 
     def evidence(self, layouts: Sequence[Layout]) -> list[np.ndarray]:
-        outputs = multiply(self._vocabulary.rows(count_terms(layouts)), self._arrays["weights"])
+        return self.assess(layouts)[0]
+
+    def assess(self, layouts: Sequence[Layout]) -> tuple[list[np.ndarray], np.ndarray]:
+        counts = count_terms(layouts)
+        outputs = multiply(self._vocabulary.rows(counts), self._arrays["weights"])
         saturated = np.tanh(outputs / _SATURATION)
         evidence = [each.take(columns, axis=1) for columns in self._columns[:-1] for each in (outputs, saturated)]
         centroid, name = evidence[-2], outputs.take(self._columns[-1], axis=1)
         evidence += [name, centroid * self._scarcity, name * self._scarcity]
-        return evidence + [np.broadcast_to(each, name.shape) for each in self._by_count]
+        evidence += [np.broadcast_to(each, name.shape) for each in self._by_count]
+        return evidence, self._vocabulary.familiarity(counts)
 
     def explain(self, layout: Layout, path: int) -> Explanation:
         row, terms = self._vocabulary.rows(count_terms([layout])), terms_of(layout)

@@ -16,8 +16,8 @@ TITLE, LETTERS, PAIRS, STEMS, CITED, HEADING = range(6)
 BLOCK_STARTS = np.cumsum([0, 2**21, 2**20, 2**23, 2**20, 2**20, 2**20])
 _TITLE_WORDS, _PAIR_WORDS, _STEM_LETTERS, _GRAM = 80, 400, 8, 4
 # A word this far in counts half. An old act's title has no marked end, so it fades into the body.
-_TITLE_HALF_LIFE, _BODY_HALF_LIFE = 10, 500
-_PREAMBLE_WEIGHT = 0.05
+_OPEN_TITLE_HALF_LIFE, _TITLE_HALF_LIFE, _BODY_HALF_LIFE = 10, 100, 2000
+_PREAMBLE_WEIGHT = 0.07
 _MOST_TERMS = (
     2 * READ_CHARACTERS
 )  # At most a stem for each character, a citation for every four, and the opening's few thousand.
@@ -170,7 +170,7 @@ def _emit(packed: Packed, act: int, terms: np.ndarray, word: np.ndarray) -> int:
             n = _put(terms, n, HEADING, pair, 1.0, pair_start, at)
             continue
         if seen < _TITLE_WORDS and (start < title_end or not title_end):
-            weight = 1 / (1 + seen / _TITLE_HALF_LIFE)
+            weight = 1 / (1 + seen / (_TITLE_HALF_LIFE if title_end else _OPEN_TITLE_HALF_LIFE))
             n = _put(terms, n, TITLE, stem, weight, start, at)
             n = _put(terms, n, TITLE, pair, weight, pair_start, at)
             for first in range(length + 3 - _GRAM):
