@@ -36,11 +36,13 @@ class BagOfWords:
 
 @dataclass(frozen=True)
 class Svm(BagOfWords):
+    max_features: Count = 2_000_000
     cost: Positive = 1.0
 
 
 @dataclass(frozen=True)
-class Svc(Svm):
+class Svc(BagOfWords):
+    cost: Positive = 1.0
     kernel: Literal["linear", "rbf"] = "linear"
 
 

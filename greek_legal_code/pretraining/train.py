@@ -40,7 +40,6 @@ from greek_legal_code.training.batches import infer
 from greek_legal_code.training.callbacks import Progress
 from greek_legal_code.training.core import Core
 from greek_legal_code.training.encoders import load_tokenizer, longest_input, opening, set_dropout
-from greek_legal_code.training.hardware import reuse_memory
 
 KIND = "language model"
 _HELD_OUT_TOKENS = 65_536
@@ -80,10 +79,6 @@ def pretrain(corpus: Source, output_dir: Source, **options: Any) -> dict[str, fl
     per_step = arguments.train_batch_size * arguments.gradient_accumulation_steps * arguments.world_size
     if arguments.max_steps < 1:
         arguments.max_steps = math.ceil(arguments.num_train_epochs * train.per_pass / per_step)
-    if arguments.device.type == "cpu":
-        reuse_memory()
-        if arguments.bf16 and length <= 128:  # The fused kernel's backward pass is slow in bf16.
-            model.model.set_attn_implementation("eager")
     compiles = _compiles(settings, arguments)
 
     def validate() -> dict[str, float]:

@@ -21,7 +21,7 @@ _PDFIUM = threading.Lock()  # pdfium is not thread-safe, even across documents.
 
 
 def read_document(file: SourceFile) -> str:
-    """The text, with line ends as \\n. Offsets point into this text, so most repair is left out."""
+    """The text, with line ends as \\n. Offsets point into it, so most repair is left out."""
     if file.suffix not in (*DOCUMENT_SUFFIXES, ""):
         raise UserError(f"{file.name} is not a kind of document that can be read; give {', '.join(DOCUMENT_SUFFIXES)}.")
     read = {".docx": _read_docx, ".doc": _read_doc, ".pdf": _read_pdf}.get(file.suffix, decode)

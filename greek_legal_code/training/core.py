@@ -15,6 +15,7 @@ from greek_legal_code.errors import UserError
 from greek_legal_code.storage import FINISHED
 from greek_legal_code.training.batches import LengthSampler
 from greek_legal_code.training.callbacks import Progress, StopOnSignal
+from greek_legal_code.training.hardware import tune_for_cpu
 
 Validate = Callable[[], dict[str, float]]
 # Changing any other argument makes another run.
@@ -46,6 +47,8 @@ class Core(Trainer):
         criterion = arguments.metric_for_best_model or criterion
         self._criterion = criterion and f"eval_{criterion.removeprefix('eval_')}"
         arguments.metric_for_best_model = None
+        if arguments.device.type == "cpu":
+            tune_for_cpu(model, arguments.bf16)
         # Trainer only asks that there is an evaluation set; `evaluate` below never reads it.
         super().__init__(model, arguments, collate, examples, eval_dataset=[None])
         for printer in PrinterCallback, ProgressCallback:
@@ -78,7 +81,8 @@ class Core(Trainer):
         if self._history() and self._history()[-1]["step"] == self.state.global_step:
             self.control.should_evaluate = False
             return self._history()[-1]
-        metrics = {f"eval_{name}": value for name, value in self._validate().items()}
+        with self.accelerator.autocast():
+            metrics = {f"eval_{name}": value for name, value in self._validate().items()}
         if self._criterion and self._criterion not in metrics:
             raise UserError(f"--metric-for-best-model takes {', '.join(metrics)} here.")
         if metrics["eval_loss"] != metrics["eval_loss"] and not (self._criterion and self._history()):

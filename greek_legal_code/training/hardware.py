@@ -3,11 +3,11 @@
 import ctypes
 import os
 import platform
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
-from transformers import is_torch_xla_available
+from transformers import PreTrainedModel, is_torch_xla_available
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
@@ -31,8 +31,9 @@ def inference_device() -> torch.device:
 
 
 def autocast(device: torch.device) -> AbstractContextManager[Any]:
-    half = torch.bfloat16 if device.type == "cuda" and choose_precision()[0] == "bf16" else torch.float16
-    return torch.autocast("cuda" if device.type == "cuda" else "cpu", half, enabled=device.type == "cuda")
+    if device.type != "cuda":
+        return nullcontext()
+    return torch.autocast("cuda", torch.bfloat16 if choose_precision()[0] == "bf16" else torch.float16)
 
 
 def cpu_has_bf16() -> bool:
@@ -41,8 +42,10 @@ def cpu_has_bf16() -> bool:
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
-def reuse_memory() -> None:
-    """glibc gives each large tensor back to the system, which must then clear it afresh at every step."""
+def tune_for_cpu(model: torch.nn.Module, bf16: bool) -> None:
+    if bf16 and isinstance(inner := getattr(model, "model", None), PreTrainedModel):
+        inner.set_attn_implementation("eager")  # The fused kernel's backward pass is slow in bf16.
+    # glibc would give each large tensor back to the system, which must then clear it afresh at every step.
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_MAX, 0)
