@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -130,3 +131,9 @@ def test_a_search_and_seeds_keep_one_model_and_their_record(tmp_path):
     assert (len(record["trials"]), len(record["seeds"])) == (3, 2) and "test subject F1, deviation" in scores
     best = min(record["trials"], key=lambda trial: trial["criterion"])["options"]
     assert Classifier.load(tmp_path / "m").settings.cost == best["cost"] and not (tmp_path / "m.work").exists()
+
+
+def test_a_model_of_the_first_format_still_gives_its_answer(law):
+    (result,) = Classifier.load(Path(__file__).with_name("saved") / "format-1").predict([law], explain=True)
+    assert result["answer"]["subject"] == "ΦΑΡΟΙ"
+    assert result["explanation"]["similar"][0]["similarity"] == pytest.approx(0.54, abs=0.01)

@@ -11,7 +11,7 @@ _PARTS = ("data", "indices", "indptr", "shape")
 
 
 def save_arrays(path: Path, arrays: dict[str, Any]) -> None:
-    flat = {}
+    flat: dict[str, np.ndarray] = {}
     for name, array in arrays.items():
         if sparse.issparse(array):
             flat |= {f"{name}.{part}": np.asarray(getattr(array.tocsr(), part)) for part in _PARTS}

@@ -146,7 +146,7 @@ def _newton(
             step /= 2
             continue
         if lowest - loss < 1e-4 * loss:
-            return trial
+            return np.asarray(trial)
         weights, lowest = trial, loss
         step = np.linalg.solve(hessian + np.diag(pull), gradient + pull * (trial - prior))
     return weights

@@ -78,6 +78,7 @@ def _plain(value: Any) -> Any:
 
 def _train(name: str, data: LabelledData, options: Options, output: Path, furniture: bool, score_test: bool) -> Outcome:
     entry = method_named(name)
+    settings: Any
     settings, trainer_options = take_settings(entry.settings, options)
     train, validation = data.splits["train"], data.splits["validation"]
     if not validation and name == "ensemble":

@@ -17,7 +17,7 @@ _MARK_OF_AN_ACT = re.compile(r"αρθρ(?:ον?|\.)\s?(?:\d|μονο|πρωτο)
 def trust(layouts: Sequence[Layout], familiarity: np.ndarray, usual: float) -> np.ndarray:
     """A factor for each text's confidence: 1 for an ordinary act, less for unfamiliar wording, 0 for no Greek."""
     factors = np.clip((familiarity / usual - _FOREIGN) / (1 - _FOREIGN), 0, 1) if usual else np.ones(len(layouts))
-    for row in np.flatnonzero(factors < _LEAST_FOR_AN_ACT):
+    for row in np.flatnonzero(factors < _LEAST_FOR_AN_ACT).tolist():
         if layouts[row].title_end or _MARK_OF_AN_ACT.search(layouts[row].skeleton):
             factors[row] = _LEAST_FOR_AN_ACT
     return np.asarray(factors * [_readable(layout) for layout in layouts])

@@ -33,8 +33,7 @@ def run(arguments: Namespace) -> None:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Else each reply waits 40 ms for an ACK.
         model = load_model(arguments.model)
         tagger = greek_legal_code.EntityTagger.load(arguments.ner_model) if arguments.ner_model else None
-        for each in filter(None, (model, tagger)):  # Compiled code loads now, and not in someone's request.
-            each.predict(["Νόμος"])
+        model.predict(["Νόμος"])  # Compiled code loads now, and not in someone's request.
         address, port = listener.getsockname()[:2]
         name = f"[{address}]" if is_six else address
         # On loopback, any other name is a web page's trick to reach this machine.

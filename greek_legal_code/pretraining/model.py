@@ -105,7 +105,7 @@ def _warm_start(model: Any, tokens: np.ndarray) -> None:
     positions[:, :_HEAD_WIDTH] = _WAVE_HEIGHT * torch.cat([angles.cos(), angles.sin()], dim=1)
     shifts = cycle(_SHIFTS)
     for layer in model.bert.encoder.layer:
-        for rows in torch.arange(model.config.hidden_size).split(_HEAD_WIDTH):
+        for rows in torch.arange(model.config.hidden_size).view(-1, _HEAD_WIDTH):
             if (shift := next(shifts)) is None:
                 continue
             cos, sin = torch.diag((speeds * shift).cos()), torch.diag((speeds * shift).sin())

@@ -3,6 +3,7 @@
 Every sequence is full and has the same number of prediction slots: there is no padding, and XLA sees one shape.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,7 @@ class Sequences(torch.utils.data.Dataset[Example]):
             return self._masked(np.concatenate([[self._cls], body, [self._sep]]), random)
         cuts = np.flatnonzero(self._opens_word[body[4:-4]]) + 4
         cut, is_random = random.choice(cuts) if len(cuts) else self._width // 2, int(random.integers(2))
-        second = self._read(random.integers(len(self.tokens)), self._width - cut) if is_random else body[cut:]
+        second = self._read(int(random.integers(len(self.tokens))), self._width - cut) if is_random else body[cut:]
         ids = np.concatenate([[self._cls], body[:cut], [self._sep], second, [self._sep]])
         return self._masked(ids, random) | {
             "token_type_ids": (np.arange(len(ids)) > cut + 1).astype(np.int64),
@@ -87,5 +88,5 @@ class Sequences(torch.utils.data.Dataset[Example]):
         return {"input_ids": ids, "positions": positions, "labels": labels}
 
 
-def stack(examples: list[Example]) -> dict[str, torch.Tensor]:
+def stack(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(np.array([example[name] for example in examples])) for name in examples[0]}

@@ -26,4 +26,4 @@ def render(title: str, notes: Sequence[str], parts: Sequence[Table | Chart]) -> 
     from jinja2 import Template
 
     template = Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True, trim_blocks=True)
-    return template.render(title=title, notes=notes, parts=parts)
+    return str(template.render(title=title, notes=notes, parts=parts))

@@ -68,7 +68,7 @@ def _read_doc(data: bytes, name: str) -> str:
         if antiword and (done := _convert([antiword, "-m", "UTF-8.txt", "-w", "0", str(source)])):
             return done.decode("utf-8", "replace")
         if office:
-            # A profile of its own keeps it apart from a running LibreOffice; the filter stops it guessing other formats.
+            # Its own profile keeps it apart from a running LibreOffice; the filter stops it guessing other formats.
             profile = f"-env:UserInstallation={Path(scratch, 'profile').as_uri()}"
             formats = ["--infilter=MS Word 97", "--convert-to", "txt:Text (encoded):UTF8"]
             _convert([office, profile, "--headless", *formats, "--outdir", scratch, str(source)])

@@ -94,7 +94,7 @@ def greek_share(text: str) -> float:
     greek = np.count_nonzero((codes >= ord("α")) & (codes <= ord("ω")))
     other = np.count_nonzero((codes >= ord("a")) & (codes <= ord("z")) | (codes >= 0xC0) & (codes < 0x370))
     other += np.count_nonzero((codes >= 0x400) & (codes < 0x2000) | (codes >= 0x3000))
-    return greek / max(1, greek + other)
+    return int(greek) / max(1, int(greek + other))
 
 
 def greek_words(text: str) -> tuple[int, int]:

@@ -76,7 +76,7 @@ def infer(
     if device.type == "cpu" and examples:  # Small batches stay in the processor's cache.
         batch_size = min(batch_size, max(1, 2048 // len(examples[order[len(order) // 2]]["input_ids"])))
     batches = list(batched(order, batch_size))
-    rows = []
+    rows: list[tuple[int, np.ndarray]] = []
     model.eval()
     for indices in batches[state.process_index :: state.num_processes] if state else batches:
         filler = [indices[-1]] * (batch_size - len(indices)) if device.type == "xla" else []

@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 class Core(Trainer):
     """`model` returns {"loss": ...}. Its parameters in `model.fresh()`, if it has that, learn ten times as fast."""
 
+    control: Any
+
     def __init__(
         self,
         model: torch.nn.Module,

@@ -38,7 +38,7 @@ def autocast(device: torch.device) -> AbstractContextManager[Any]:
 
 def cpu_has_bf16() -> bool:
     """With these instructions bf16 is several times as fast as fp32, and without them several times as slow."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 

@@ -93,7 +93,7 @@ def _share_known(
             if first <= slots[entry] < end:
                 known[act] += counts[entry] * (table[slots[entry]] > 0)
                 found[act] += counts[entry]
-    return known / found
+    return np.asarray(known / found)
 
 
 @njit(cache=True, nogil=True)

@@ -90,7 +90,8 @@ def _fit_machines(
         solve(
             matrix, *group, squares, settings.passes, (2 * settings.cost, settings.cost), settings.margin, own.weights
         )
-        return take_weights(own.weights, _SMALLEST_WEIGHT)
+        places, values = take_weights(own.weights, _SMALLEST_WEIGHT)
+        return places, values
 
     places, values = zip(*thread_map(fit_group, groups), strict=True)
     columns = np.concatenate([each % LANES + np.int32(group * LANES) for group, each in enumerate(places)])

@@ -56,13 +56,13 @@ def raw_documents(source: Source, text_column: str, terms: Mapping[str, str], on
     else:
         broken: list[UserError] = []
         for file in walk(path, _SUFFIXES, broken.append):
-            split = split_in_name(file.inside(path))
+            named = split_in_name(file.inside(path))
             try:
                 if file.suffix in TABLE_SUFFIXES:
                     rows = read_table(file, text_column, "header", "premise", "sentence1", "tokens")
-                    yield from (_from_row(row, split, text_column, terms) for row in rows)
+                    yield from (_from_row(row, named, text_column, terms) for row in rows)
                 else:
-                    yield Raw(file.name, file.read(MAX_DOCUMENT_BYTES), split)
+                    yield Raw(file.name, file.read(MAX_DOCUMENT_BYTES), named)
             except UserError as error:
                 yield Raw(file.name, error)
         yield from (Raw(str(path), error) for error in broken)
