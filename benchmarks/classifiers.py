@@ -70,6 +70,7 @@ def main():
             build = timed(*GLC, "build", arguments.volumes, "--output-dir", Path(scratch, "dataset"))
             tfidf = timed(sys.executable, PEER, "tfidf", arguments.data)
             notes.append(f"build {build.seconds:.1f} s in {build.gigabytes:.1f} GB; TF-IDF {tfidf.seconds:.1f} s")
+            notes.append(f"TF-IDF of the test split alone {json.loads(tfidf.output)['classify seconds']:.2f} s")
     print_table(["Method", *map(str.capitalize, levels), "Seconds", "Times ours", "Peak GB"], rows)
     print("", *notes, sep="\n")
 
