@@ -16,7 +16,7 @@ class Ranking:
     probabilities: np.ndarray
     """(acts, paths)"""
     best: np.ndarray
-    """(acts,): the path that is expected to be right at most levels."""
+    """(acts,)"""
     confidence: list[np.ndarray]
     """For each level, (acts, nodes of that level)."""
 
@@ -28,6 +28,8 @@ class Calibration:
     """For each level, a logistic regression on the best node's log-odds, the best path's logit, and 1."""
     usual_familiarity: float = 0.0
     """What nine in ten of the validation acts reach."""
+    by_levels: bool = True
+    """The best path is the one expected to be right at most levels, and else the likeliest; validation decides."""
 
     @classmethod
     def fit(
@@ -36,19 +38,24 @@ class Calibration:
         if not len(gold):
             return cls(list(prior), [list(_AS_IS) for _ in taxonomy.levels])
         weights = _fit_weights(batches, gold, np.array(prior, float)).tolist()
-        bests, signs = [], []
+        bests: dict[bool, list[np.ndarray]] = {True: [], False: []}
+        signs: dict[bool, list[np.ndarray]] = {True: [], False: []}
         for evidence in batches:
             logits = weigh(evidence, weights)
-            _, best, marginals = _rank(logits, taxonomy)
-            bests.append(best)
-            signs.append(_signs(logits, best, marginals, taxonomy))
-        right = taxonomy.nodes[:, np.concatenate(bests)] == taxonomy.nodes[:, gold]
-        return cls(weights, [_fit_logistic(*level).tolist() for level in zip(np.hstack(signs), right, strict=True)])
+            _, expected, marginals = _rank(logits, taxonomy)
+            for rule, best in (True, expected), (False, logits.argmax(axis=1)):
+                bests[rule].append(best)
+                signs[rule].append(_signs(logits, best, marginals, taxonomy))
+        right = {rule: taxonomy.nodes[:, np.concatenate(bests[rule])] == taxonomy.nodes[:, gold] for rule in bests}
+        rule = bool(right[True].sum() >= right[False].sum())
+        levels = zip(np.hstack(signs[rule]), right[rule], strict=True)
+        return cls(weights, [_fit_logistic(*level).tolist() for level in levels], by_levels=rule)
 
     def rank(self, evidence: Sequence[np.ndarray], readable: np.ndarray, taxonomy: Taxonomy) -> Ranking:
         """`readable` scales each act's confidence."""
         logits = weigh(evidence, self.weights)
-        probabilities, best, marginals = _rank(logits, taxonomy)
+        probabilities, expected, marginals = _rank(logits, taxonomy)
+        best = expected if self.by_levels else logits.argmax(axis=1)
         rows = np.arange(len(best))
         sure = _sigmoid((_signs(logits, best, marginals, taxonomy) * np.array(self.levels)[:, None]).sum(axis=2))
         confidence = []
