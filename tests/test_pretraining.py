@@ -66,12 +66,15 @@ def test_each_pass_has_fresh_masks_and_each_index_its_own(corpus, tokenizer):
     assert np.array_equal(data[5]["input_ids"], sequences(corpus, tokenizer)[5]["input_ids"])
 
 
-def test_the_model_learns_and_opens_in_plain_transformers(glc, corpus, bert, tmp_path):
-    still = pretrain(
-        corpus, tmp_path / "still", model_name_or_path=str(bert), max_length=32, max_steps=1, learning_rate=0
-    )
+def test_the_model_learns_and_opens_in_plain_transformers(glc, corpus, tmp_path):
+    still = pretrain(corpus, tmp_path / "new", size="tiny", warm_start=False, max_steps=1, learning_rate=0)
     moved = pretrain(
-        corpus, tmp_path / "m", model_name_or_path=str(bert), max_length=32, max_steps=100, learning_rate=2e-3
+        corpus,
+        tmp_path / "m",
+        model_name_or_path=str(tmp_path / "new"),
+        max_length=32,
+        max_steps=30,
+        learning_rate=2e-3,
     )
     assert moved["held-out loss"] < still["held-out loss"] - 0.3 and list((tmp_path / "m.work").rglob("events.out.*"))
     guess = transformers.pipeline("fill-mask", tmp_path / "m")("[MASK] 1.- Ο φάρος")[0]["token_str"]
