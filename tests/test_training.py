@@ -53,6 +53,15 @@ def test_training_only_the_tokens_that_occur_equals_training_all(encoder):
     torch.testing.assert_close(encoder.model.state_dict(), plain.state_dict())
 
 
+@pytest.mark.parametrize("kind", ["bert", "xlm-roberta"])
+def test_the_head_is_found_wherever_the_architecture_lists_it(encoder, kind):
+    sizes = {"vocab_size": 9, "hidden_size": 12, "num_hidden_layers": 1, "intermediate_size": 8, "num_labels": 5}
+    model = transformers.AutoModelForSequenceClassification.from_config(
+        transformers.AutoConfig.for_model(kind, **sizes)
+    )
+    assert Encoder(model, encoder.tokenizer).last_layer().out_features == 5
+
+
 def test_batches_hold_like_lengths_and_each_example_once():
     lengths = np.random.default_rng(0).integers(1, 500, 403)
     order = list(LengthSampler(lengths, 8, 1))

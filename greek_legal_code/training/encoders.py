@@ -80,7 +80,8 @@ class Encoder(nn.Module):
         return list(self.last_layer().parameters())
 
     def last_layer(self) -> nn.Linear:
-        return [module for module in self.model.modules() if isinstance(module, nn.Linear)][-1]
+        body = set(self.model.base_model.modules())  # Some architectures list their head before it.
+        return [each for each in self.model.modules() if isinstance(each, nn.Linear) and each not in body][-1]
 
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
         """Without special tokens, and uncut."""
