@@ -1,6 +1,7 @@
-"""The routes. The work runs in threads, so the service answers others during a long request."""
+"""The routes. Long work runs in threads, so the service answers others meanwhile."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from greek_legal_code.ner.tagger import EntityTagger
 
 _STATIC = Path(__file__).with_name("static")
+_SHORT = 30_000  # characters
 _Read = tuple[list[Document], list[dict[str, str]]]
 
 
@@ -57,7 +59,11 @@ def create_app(model: Classifier, tagger: "EntityTagger | None" = None, hosts: S
     @app.post("/classify", response_model=Acts)
     async def classify(asked: Question) -> JSONResponse:
         """File each act of each text."""
-        return await answer(filing, lambda: file(_texts(asked), asked.top_k, asked.min_confidence, asked.explain))
+        work = partial(file, _texts(asked), asked.top_k, asked.min_confidence, asked.explain)
+        # This takes a few milliseconds, and threads would spend as long again passing the interpreter's lock.
+        if model.name == "linear" and len(asked.texts) == 1 and len(asked.texts[0]) <= _SHORT:
+            return JSONResponse(work())
+        return await answer(filing, work)
 
     @app.post("/classify/files", response_model=Acts)
     async def classify_files(
