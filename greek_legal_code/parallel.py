@@ -28,6 +28,21 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
+def batched_by_size(
+    items: Iterable[T], size_of: Callable[[T], int], enough: int, most: int | None = None
+) -> Iterator[list[T]]:
+    """A batch ends once its sizes pass `enough`, or at `most` items."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if size > enough or len(batch) == most:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 def thread_map(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """Results in order. Unlike `Executor.map`, it reads only a few items ahead."""
     with ThreadPoolExecutor(cores()) as pool:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from greek_legal_code.errors import UserError
 from greek_legal_code.ner.annotated import Sentence
-from greek_legal_code.ner.words import Span, split_words
+from greek_legal_code.ner.words import split_words
+from greek_legal_code.text.furniture import Span
 
 # T1 <tab> ORG 10 25;26 31 <tab> the quoted text
 _TEXT_BOUND = re.compile(

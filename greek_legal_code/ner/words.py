@@ -2,7 +2,8 @@
 
 import re
 
-Span = tuple[int, int]
+from greek_legal_code.text.furniture import Span
+
 # Letters and digits, with accents in NFD, the sign that stands in for Δ, and the hyphens that a PDF leaves in a word.
 _RUN = r"(?:[^\W_]|[\u0300-\u036f∆\u00ad\u200b-\u200d\ufffe])++"
 _JOINT = r"[΄’'´]?[./\-−] | [΄’'´] | (?<=\d)[,:](?=\d) | -[ \t]*\r?\n[ \t]*(?=[ά-ώ])"

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
+from greek_legal_code.parallel import batched_by_size
 from greek_legal_code.pretraining.corpus.build import read_texts
 from greek_legal_code.storage import cache_folder, read_json
 
@@ -46,12 +47,6 @@ def token_file(corpus: Path, split: str, tokenizer: Any) -> tuple[Path, str]:
 
 
 def _stretches(texts: Iterable[str]) -> Iterator[list[tuple[str, bool]]]:
-    batch, size = [], 0
-    for text in texts:
-        for found in _STRETCH.finditer(text):
-            batch.append((found[0], found.end() == len(text)))
-            size += len(found[0])
-            if size > _CHARACTERS_AT_ONCE:
-                yield batch
-                batch, size = [], 0
-    yield batch
+    """Each with whether it ends its text."""
+    stretches = ((found[0], found.end() == len(text)) for text in texts for found in _STRETCH.finditer(text))
+    return batched_by_size(stretches, lambda stretch: len(stretch[0]), _CHARACTERS_AT_ONCE)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from greek_legal_code.errors import UserError
+from greek_legal_code.parallel import batched_by_size
 from greek_legal_code.text.documents import DOCUMENT_SUFFIXES, MAX_DOCUMENT_BYTES, read_document
 from greek_legal_code.text.files import SourceFile, walk
 from greek_legal_code.text.tables import TABLE_SUFFIXES, read_table
@@ -32,15 +33,7 @@ def read_inputs(paths: Sequence[str], text_column: str, failed: Callable[[UserEr
 
 
 def in_batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        if size > characters or len(batch) == 4096:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched_by_size(documents, lambda document: len(document.text), characters, most=4096)
 
 
 def documents_in(file: SourceFile, text_column: str = "text") -> Iterator[Document]:

@@ -19,7 +19,7 @@ import yaml
 from greek_legal_code.dataset.hub import is_hub_name
 from greek_legal_code.dataset.sources import Source
 from greek_legal_code.errors import UserError, require_extra
-from greek_legal_code.parallel import process_map
+from greek_legal_code.parallel import batched_by_size, process_map
 from greek_legal_code.pretraining.corpus.cleaning import Cleaned, clean
 from greek_legal_code.pretraining.corpus.journal import SPLITS, Journal
 from greek_legal_code.pretraining.corpus.overlap import known_runs
@@ -117,7 +117,7 @@ def _batches(sources: Sequence[Source], text_column: str, terms: dict[str, str],
     number, salt = 0, hashlib.sha256(settings).digest()
     for source in sources:
         name, before = str(source) if is_hub_name(source) else Path(source).resolve().name, number
-        for raws in _by_size(raw_documents(source, text_column, terms, ("train",))):
+        for raws in batched_by_size(raw_documents(source, text_column, terms, ("train",)), _size, _BATCH_BYTES):
             yield _Batch(
                 number, hashlib.sha256(salt + name.encode() + b"".join(map(_bytes, raws))).hexdigest(), name, raws
             )
@@ -130,16 +130,8 @@ def _bytes(raw: Raw) -> bytes:
     return raw.content if isinstance(raw.content, bytes) else f"{raw.split} {raw.content}".encode("utf-8", "replace")
 
 
-def _by_size(raws: Iterable[Raw]) -> Iterator[list[Raw]]:
-    batch, size = [], 0
-    for raw in raws:
-        batch.append(raw)
-        size += 100 + (0 if isinstance(raw.content, UserError) else len(raw.content))
-        if size > _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _size(raw: Raw) -> int:
+    return 100 + (0 if isinstance(raw.content, UserError) else len(raw.content))
 
 
 def _unfinished(batches: Iterator[_Batch], journal: Journal) -> Iterator[_Batch]:
