@@ -1,3 +1,4 @@
+import asyncio
 import http.client
 import re
 import shutil
@@ -9,6 +10,9 @@ import pytest
 import requests
 
 from greek_legal_code import classify
+from greek_legal_code.classifiers.filing import file_documents
+from greek_legal_code.text.inputs import Document
+from greek_legal_code.web.together import Together
 
 SCRIPT = "<img src=x onerror=document.title='run'><script>document.title='run'</script>"
 
@@ -60,6 +64,22 @@ def test_clients_at_once_each_get_their_own_answer(url, model, sample):
     assert [reply["acts"][0]["predictions"] for reply in replies] == [
         each["predictions"] for each in model.predict(texts)
     ]
+
+
+def test_texts_filed_together_keep_their_own_acts_and_options(model, law):
+    heading = "\nΝΟΜΟΣ ΥΠ' ΑΡΙΘΜ. {}\nΤίτλος\nΟ ΠΡΟΕΔΡΟΣ ΤΗΣ ΕΛΛΗΝΙΚΗΣ ΔΗΜΟΚΡΑΤΙΑΣ\nΕκδίδομε τον νόμο:\n"
+    two = "".join(heading.format(number) + "Κείμενο για τα δάση. " * 30 for number in (1, 2))
+    asked = [
+        (Document("0", text), (top_k, 0.7, False)) for text, top_k in [(two, 3), ("", 3), (law, 1), (law, 3), (two, 1)]
+    ]
+
+    async def at_once():
+        together = Together(model)
+        return await asyncio.gather(*(together.file(*each) for each in asked))
+
+    answers = asyncio.run(at_once())
+    assert [len(acts) for acts in answers] == [2, 1, 1, 1, 2]
+    assert answers == [[act for act, _ in file_documents(model, [text], *options)] for text, options in asked]
 
 
 def test_health_is_answered_during_a_long_request(url):

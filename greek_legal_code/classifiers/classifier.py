@@ -105,7 +105,7 @@ class Classifier:
             return use(layouts, self.calibration.rank(evidence, trusted, self.taxonomy))
 
         batches = list(batched(texts, BATCH))
-        return thread_map(work, batches) if self.method.threaded and len(batches) > 1 else map(work, batches)
+        return thread_map(work, batches) if self.method.light and len(batches) > 1 else map(work, batches)
 
     def _answers(self, ranking: Ranking, top_k: int, min_confidence: float) -> list[dict[str, Any]]:
         scores, rows = ranking.probabilities.copy(), np.arange(len(ranking.best))[:, None]

@@ -40,8 +40,8 @@ class Explanation(NamedTuple):
 
 
 class Method(ABC):
-    threaded: ClassVar[bool] = False
-    """Whether batches are best read on several threads at once."""
+    light: ClassVar[bool] = False
+    """Whether an act takes it about a millisecond, on one core. Its batches are then read on several threads."""
 
     @property
     @abstractmethod

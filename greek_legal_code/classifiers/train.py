@@ -113,7 +113,7 @@ def _train(name: str, data: LabelledData, options: Options, output: Path, furnit
 def _calibrate(method: Method, task: Task, acts: list[Act]) -> tuple[Calibration, float, dict[str, float]]:
     """The calibration, and the loss and the F1 at each level on the acts that it was fitted on."""
     taxonomy, gold = task.taxonomy, task.paths(acts)
-    each = thread_map if method.threaded else map
+    each = thread_map if method.light else map
     assessed = list(each(lambda batch: method.assess(task.layouts(batch)), batched(acts, BATCH)))
     batches = [evidence for evidence, _ in assessed]
     calibration = Calibration.fit(batches, gold, taxonomy, method.prior)

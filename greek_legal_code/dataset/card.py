@@ -27,15 +27,16 @@ def point_checkout_at(folder: Path, build: dict[str, Any]) -> None:
         partial.replace(package / ".huggingface.yaml")
 
 
+def config(name: str, content_hash: str, files: dict[str, str]) -> dict[str, Any]:
+    """The cache key of `datasets` ignores what the files hold, but takes in the description."""
+    listed = [{"split": split, "path": path} for split, path in files.items()]
+    return {"config_name": name, "description": f"Content {content_hash}", "data_files": listed}
+
+
 def _configs(build: dict[str, Any], prefix: str) -> dict[str, Any]:
     configs = [
-        {
-            "config_name": name,
-            "default": name == next(iter(build["classes"])),
-            # The cache key of `datasets` ignores what the files hold, but takes in the description.
-            "description": f"Content {build['content_hash']}",
-            "data_files": [{"split": split, "path": f"{prefix}{name}/{split}-*.parquet"} for split in build["splits"]],
-        }
+        config(name, build["content_hash"], {split: f"{prefix}{name}/{split}-*.parquet" for split in build["splits"]})
+        | {"default": name == next(iter(build["classes"]))}
         for name in (*build["classes"], "all")
     ]
     return {"configs": configs}

@@ -43,10 +43,10 @@ class EntityTagger:
 
     def predict(self, texts: Iterable[str]) -> list[list[dict[str, Any]]]:
         """Each text's entities: `type`, `start`, `end`, `text`, `confidence`, and for a numbered act, `citation`."""
-        texts = [None] if isinstance(texts, str) else list(texts)  # type: ignore[list-item]
-        if not all(isinstance(text, str) for text in texts):
+        listed = list(texts)
+        if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
             raise UserError("predict takes a list of texts; put each text in it as a string.")
-        return [entities for batch in batched(texts, 256) for entities in self._entities(batch)]
+        return [entities for batch in batched(listed, 256) for entities in self._entities(batch)]
 
     def word_scores(self, documents: Sequence[Sequence[str]], shared: bool = False) -> list[np.ndarray]:
         """For each document, (words, tags) log-probabilities."""

@@ -19,6 +19,7 @@ from greek_legal_code.storage import check_saved
 from greek_legal_code.text.greek import repair
 from greek_legal_code.training.batches import Example
 from greek_legal_code.training.encoders import Encoder
+from greek_legal_code.training.hardware import for_inference
 
 KIND = "NLI model"
 
@@ -30,7 +31,9 @@ class EntailmentModel:
     @classmethod
     def load(cls, folder: Source) -> "EntailmentModel":
         check_saved(Path(folder), KIND)
-        return cls(Encoder.saved(AutoModelForSequenceClassification, Path(folder)))
+        encoder = Encoder.saved(AutoModelForSequenceClassification, Path(folder))
+        for_inference(encoder)
+        return cls(encoder)
 
     def predict(self, pairs: Iterable[Sequence[str]]) -> list[dict[str, Any]]:
         """For each (premise, hypothesis), its `label` and the `probabilities` of all three."""

@@ -112,25 +112,23 @@ def pretrain(corpus: Source, output_dir: Source, **options: Any) -> dict[str, fl
     if not is_main_process():
         return {}
     scores |= {"steps": arguments.max_steps, "tokens a second": round(per_step * length * pace.steps_per_second)}
+    tokenizer.model_max_length = longest if settings.model_name_or_path else length  # Later positions never trained.
     with saving(output, KIND) as folder:
         set_dropout(model.model.config, settings.dropout or 0.1)  # Fine-tuning elsewhere reads it from here.
         model.model.cpu().save_pretrained(folder)
-        tokenizer.model_max_length = (
-            longest if settings.model_name_or_path else length
-        )  # Later positions never trained.
         tokenizer.save_pretrained(folder)
-        sources = {
-            source: counts.get("train", 0) for source, counts in read_json(corpus / "corpus.json")["sources"].items()
-        }
-        used = asdict(settings) | {"max_length": length} | described(arguments)
-        if settings.model_name_or_path:
-            del used["size"], used["warm_start"]
-        summary = "Pretrained with `greek-legal-code`; it opens in plain `transformers`."
-        write_card(
-            folder, "Greek legal BERT", summary, {"Documents": sources, "Settings": used, "Scores": scores}, "fill-mask"
-        )
+        _write_card(folder, corpus, asdict(settings) | {"max_length": length} | described(arguments), scores)
     clear_checkpoints(output)
     return scores
+
+
+def _write_card(folder: Path, corpus: Path, used: Options, scores: dict[str, float]) -> None:
+    sources = {name: counts.get("train", 0) for name, counts in read_json(corpus / "corpus.json")["sources"].items()}
+    if used["model_name_or_path"]:
+        del used["size"], used["warm_start"]
+    tables = {"Documents": sources, "Settings": used, "Scores": scores}
+    summary = "Pretrained with `greek-legal-code`; it opens in plain `transformers`."
+    write_card(folder, "Greek legal BERT", summary, tables, "fill-mask")
 
 
 def _defaults(settings: Pretraining, options: Options) -> Options:

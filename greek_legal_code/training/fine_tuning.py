@@ -13,7 +13,7 @@ from greek_legal_code.training.arguments import described
 from greek_legal_code.training.batches import Example
 from greek_legal_code.training.core import Core, Validate
 from greek_legal_code.training.encoders import Encoder, fingerprint
-from greek_legal_code.training.hardware import inference_device
+from greek_legal_code.training.hardware import for_inference
 from greek_legal_code.training.settings import FineTuning
 from greek_legal_code.tuning.runs import Outcome
 
@@ -57,11 +57,11 @@ def export(
     """`score` takes a split of `items`. The search's criterion is the second thesis's: macro-F1 on validation."""
     if not is_main_process():
         return Outcome(0.0, {})
-    encoder.to(inference_device())
-    splits = {name: score(items[name]) for name in items if name != "train"}
-    scores = {f"{split} {mean} F1": splits[split][mean]["f1"] for split in splits for mean in ("micro", "macro")}
     with saving(output, kind) as folder:
         encoder.save(folder)
+        for_inference(encoder)  # The card's scores are those of the model as it is loaded.
+        splits = {name: score(items[name]) for name in items if name != "train"}
+        scores = {f"{split} {mean} F1": splits[split][mean]["f1"] for split in splits for mean in ("micro", "macro")}
         write_json(folder / "settings.json", public(asdict(settings)))
         tables = {"Data": data, "Settings": asdict(settings) | described(arguments), "Scores": scores}
         task = "token-classification" if kind.startswith("NER") else "text-classification"

@@ -53,5 +53,5 @@ def tune_for_cpu(model: torch.nn.Module, bf16: bool) -> None:
 
 
 def for_inference(model: torch.nn.Module) -> None:
-    if inference_device().type == "cpu" and cpu_has_bf16():
-        model.to(torch.bfloat16)
+    device = inference_device()
+    model.to(device, torch.bfloat16 if device.type == "cpu" and cpu_has_bf16() else torch.float32)

@@ -1,7 +1,6 @@
 """The routes. Long work runs in threads, so the service answers others meanwhile."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -22,6 +21,7 @@ from greek_legal_code.text.files import SourceFile
 from greek_legal_code.text.inputs import Document, documents_in
 from greek_legal_code.web.guard import Guard
 from greek_legal_code.web.schemas import LIMITS, Acts, Entities, Question, Share, Texts, TopK
+from greek_legal_code.web.together import Together
 
 if TYPE_CHECKING:
     from greek_legal_code.ner.tagger import EntityTagger
@@ -40,7 +40,7 @@ def create_app(model: Classifier, tagger: "EntityTagger | None" = None, hosts: S
     app.add_exception_handler(UserError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
     app.mount("/static", StaticFiles(directory=_STATIC))
-    filing, tagging = CapacityLimiter(8), CapacityLimiter(1)
+    filing, tagging, together = CapacityLimiter(8), CapacityLimiter(1), Together(model)
 
     def file(read: _Read, *options: Any) -> dict[str, Any]:
         _check(read[0], LIMITS["characters"])
@@ -59,11 +59,10 @@ def create_app(model: Classifier, tagger: "EntityTagger | None" = None, hosts: S
     @app.post("/classify", response_model=Acts)
     async def classify(asked: Question) -> JSONResponse:
         """File each act of each text."""
-        work = partial(file, _texts(asked), asked.top_k, asked.min_confidence, asked.explain)
-        # This takes a few milliseconds, and threads would spend as long again passing the interpreter's lock.
-        if model.name == "linear" and len(asked.texts) == 1 and len(asked.texts[0]) <= _SHORT:
-            return JSONResponse(work())
-        return await answer(filing, work)
+        read, options = _texts(asked), (asked.top_k, asked.min_confidence, asked.explain)
+        if model.method.light and len(asked.texts) == 1 and len(asked.texts[0]) <= _SHORT:
+            return JSONResponse({"acts": await together.file(read[0][0], options), "errors": []})
+        return await answer(filing, lambda: file(read, *options))
 
     @app.post("/classify/files", response_model=Acts)
     async def classify_files(

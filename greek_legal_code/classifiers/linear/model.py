@@ -27,7 +27,7 @@ _WORDS, _SIMILAR = 20, 5
 
 
 class LinearMethod(Method):
-    threaded = True
+    light = True
 
     def __init__(self, taxonomy: Taxonomy, arrays: dict[str, Any], openings: list[str]) -> None:
         self._taxonomy, self._arrays, self._openings = taxonomy, arrays, openings

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import yaml
 
+from greek_legal_code.dataset.card import config
 from greek_legal_code.dataset.hub import is_hub_name
 from greek_legal_code.dataset.sources import Source
 from greek_legal_code.errors import UserError, require_extra
@@ -165,13 +166,7 @@ def _write_account(
                 json.dumps({"source": source, "reason": reason, "document": above.sub("", name)}, ensure_ascii=False),
                 file=file,
             )
-    config = {
-        "config_name": "default",
-        "description": f"Content {report['content_hash']}",  # It keeps the cache of `datasets` fresh.
-        "data_files": [{"split": split, "path": f"{split}.jsonl"} for split in SPLITS],
-    }
-    header = yaml.safe_dump(
-        {"language": ["el"], "task_categories": ["fill-mask"], "configs": [config]}, sort_keys=False
-    )
+    configs = [config("default", report["content_hash"], {split: f"{split}.jsonl" for split in SPLITS})]
+    header = yaml.safe_dump({"language": ["el"], "task_categories": ["fill-mask"], "configs": configs}, sort_keys=False)
     body = "Cleaned by `greek-legal-code`. `corpus.json` counts what was kept and dropped from each source."
     (folder / "README.md").write_text(f"---\n{header}---\n\n# Greek pretraining corpus\n\n{body}\n", "utf-8")
