@@ -44,6 +44,22 @@ def test_the_head_on_masked_positions_gives_the_stock_loss_and_gradients(corpus,
     torch.testing.assert_close(*([each.grad for each in model.parameters()] for model in (ours, stock)))
 
 
+@pytest.mark.parametrize("size", ["tiny", "small"])
+def test_a_warm_start_puts_tokens_that_occur_together_close(tokenizer, size):
+    random = np.random.default_rng(0)
+    groups = np.arange(10, 10 + 200 * 4).reshape(200, 4)
+    tokens = np.concatenate([random.choice(groups[n % 200], 64) for n in range(1000)])
+    words = new_model(Pretraining(size=size), tokenizer, tokens).get_input_embeddings().weight[groups.ravel()]
+    nearest = (words @ words.T).fill_diagonal_(-1).argmax(dim=1)
+    assert (nearest // 4 == torch.arange(800) // 4).float().mean() > 0.9
+
+
+@pytest.mark.parametrize("count", [1, 63, 130])
+def test_a_warm_start_takes_the_smallest_corpus(tokenizer, count):
+    model = new_model(Pretraining(), tokenizer, np.full(count, 7))
+    assert all(each.isfinite().all() for each in model.parameters())
+
+
 def test_sequences_are_well_formed_with_whole_words_masked_80_10_10(corpus, tokenizer):
     data = sequences(corpus, tokenizer)
     batch = stack([data[n] for n in range(600)])  # Stacking proves that all have one shape.

@@ -1,6 +1,5 @@
 """Any masked-language model of `transformers`, with its head run on the masked positions alone."""
 
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,9 @@ from torch import nn
 
 from greek_legal_code.errors import UserError
 from greek_legal_code.pretraining.settings import SIZES, Pretraining
+from greek_legal_code.pretraining.warm_start import HEAD_WIDTH, warm_start
 from greek_legal_code.training.batches import IGNORED
 from greek_legal_code.training.encoders import opening, set_dropout
-
-_HEAD_WIDTH = 64
-_SHIFTS = -1, 1, -2, None, 1, -1, 2, None  # A head with none starts by attending to the whole sequence.
-_WAVE_HEIGHT, _SHARPNESS = 0.05, 1.3
 
 
 class MaskedModel(nn.Module):
@@ -71,7 +67,7 @@ def new_model(settings: Pretraining, tokenizer: Any, tokens: np.ndarray) -> Any:
         vocab_size=len(tokenizer),
         hidden_size=size.width,
         num_hidden_layers=size.layers,
-        num_attention_heads=size.width // _HEAD_WIDTH,
+        num_attention_heads=size.width // HEAD_WIDTH,
         intermediate_size=4 * size.width,
         max_position_embeddings=max(512, settings.max_length or 0),
         pad_token_id=tokenizer.pad_token_id,
@@ -79,7 +75,7 @@ def new_model(settings: Pretraining, tokenizer: Any, tokens: np.ndarray) -> Any:
     set_dropout(config, settings.dropout)
     model = (transformers.BertForPreTraining if settings.next_sentence else transformers.BertForMaskedLM)(config)
     if settings.warm_start:
-        _warm_start(model, tokens)
+        warm_start(model, tokens)
     return model
 
 
@@ -91,24 +87,3 @@ def continued_model(settings: Pretraining) -> Any:
         set_dropout(config, settings.dropout)
         kind = transformers.BertForPreTraining if settings.next_sentence else transformers.AutoModelForMaskedLM
         return kind.from_pretrained(name, config=config, dtype=torch.float32)
-
-
-@torch.no_grad()
-def _warm_start(model: Any, tokens: np.ndarray) -> None:
-    """A new BERT spends its first thousands of steps learning which words are common and which positions are near."""
-    counts = np.bincount(tokens[:: 1 + len(tokens) // 20_000_000], minlength=model.config.vocab_size) + 0.5
-    model.get_output_embeddings().bias.copy_(torch.from_numpy(np.log(counts / counts.sum())))
-    # Positions start as 32 waves, and each head's query turns those by a token or two, so that it attends there.
-    speeds = torch.logspace(np.log10(3), np.log10(0.15), _HEAD_WIDTH // 2)  # radians a token
-    angles = torch.arange(model.config.max_position_embeddings)[:, None] * speeds
-    positions = model.bert.embeddings.position_embeddings.weight.zero_()
-    positions[:, :_HEAD_WIDTH] = _WAVE_HEIGHT * torch.cat([angles.cos(), angles.sin()], dim=1)
-    shifts = cycle(_SHIFTS)
-    for layer in model.bert.encoder.layer:
-        for rows in torch.arange(model.config.hidden_size).view(-1, _HEAD_WIDTH):
-            if (shift := next(shifts)) is None:
-                continue
-            cos, sin = torch.diag((speeds * shift).cos()), torch.diag((speeds * shift).sin())
-            turn = torch.cat([torch.cat([cos, -sin], dim=1), torch.cat([sin, cos], dim=1)])
-            layer.attention.self.query.weight[rows, :_HEAD_WIDTH] += _SHARPNESS * turn
-            layer.attention.self.key.weight[rows, :_HEAD_WIDTH] += _SHARPNESS * torch.eye(_HEAD_WIDTH)
