@@ -91,6 +91,15 @@ def test_decoding_finds_the_best_valid_sequence():
         assert tuple(best_tags(scores, tags)) == max(valid, key=lambda path: scores[range(4), path].sum())
 
 
+def test_the_saved_costs_keep_an_unsure_entity_whole(tagger, monkeypatch):
+    scores = np.full((3, len(tagger.tags)), -9.0)
+    for word, tag, score in (0, "B-ORG", 0), (1, "O", -0.3), (1, "I-ORG", -1.2), (2, "B-ORG", -0.3), (2, "I-ORG", -1.2):
+        scores[word, tagger.tags.index(tag)] = score
+    assert tagger.decode(scores, (0, 0)) == ["B-ORG", "O", "B-ORG"]
+    monkeypatch.setattr(tagger.encoder.model.config, "tag_costs", [1, 1])
+    assert tagger.decode(scores) == ["B-ORG", "I-ORG", "I-ORG"]
+
+
 @given(
     st.lists(st.sampled_from(["ο", "φαροφύλακας", "\u200b", "9001/1975", "ξψ" * 40]), max_size=120),
     st.sampled_from([0, 0.1, 0.4]),

@@ -56,8 +56,9 @@ class EntityTagger:
         joined = (np.vstack([nothing, *(next(logits)[each.positions[each.own]] for each in own)]) for own in cut)
         return [log_softmax(scores, axis=1) for scores in joined]
 
-    def decode(self, scores: np.ndarray) -> list[str]:
-        return list(map(self.tags.__getitem__, best_tags(scores, self.tags).tolist()))
+    def decode(self, scores: np.ndarray, costs: Sequence[float] | None = None) -> list[str]:
+        costs = costs or getattr(self.encoder.model.config, "tag_costs", (0, 0))
+        return list(map(self.tags.__getitem__, best_tags(scores, self.tags, costs).tolist()))
 
     def _entities(self, texts: list[str]) -> Iterable[list[dict[str, Any]]]:
         # The model is shown only the punctuation that its training text had.

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from transformers import AutoModelForTokenClassification
 
 from greek_legal_code.dataset.held_out import for_training
 from greek_legal_code.dataset.sources import Source
 from greek_legal_code.errors import UserError
 from greek_legal_code.ner.annotated import Annotated
+from greek_legal_code.ner.decoding import COSTS
 from greek_legal_code.ner.scores import score_tagger, score_tags
 from greek_legal_code.ner.sources import count_entities, read_annotations
 from greek_legal_code.ner.tagger import KIND, EntityTagger
@@ -56,14 +58,19 @@ def finetune_ner(
         )
         tagger, held_out = EntityTagger(encoder), splits["validation"]
         gold = [tags.index(tag) for document in held_out for tag in document.tags]
+        encoder.register_buffer("costs", torch.zeros(2))  # They are kept with the weights that they were chosen for.
 
         def validate() -> dict[str, float]:
             scores = tagger.word_scores([document.words for document in held_out], shared=True)
             loss = -np.vstack(scores)[np.arange(len(gold)), gold].mean()
-            return validation_scores(float(loss), score_tags(held_out, [tagger.decode(each) for each in scores]))
+            tried = {costs: score_tags(held_out, [tagger.decode(each, costs) for each in scores]) for costs in COSTS}
+            best = max(tried, key=lambda costs: tried[costs]["micro"]["f1"])
+            encoder.get_buffer("costs").copy_(torch.tensor(best))
+            return validation_scores(float(loss), tried[best])
 
         examples = list(_examples(tagger, splits["train"])), list(_examples(tagger, held_out))
         fine_tune(encoder, settings, arguments, examples, validate, "f1")
+        encoder.model.config.tag_costs = encoder.get_buffer("costs").tolist()
         about = {
             "Data": Path(data).name,
             **{f"Entities in {name}": count_entities(each) for name, each in splits.items()},
