@@ -105,7 +105,7 @@ def main():
     rows = []
     for name, speed in speeds.items():
         # Six operations for each weight that a token meets, and attention's own products.
-        head = (size.width + len(tokenizer)) * size.width * (0.15 if name.startswith("ours") else 1)
+        head = (size.width + len(tokenizer)) * size.width * (Pretraining().mask_rate if name.startswith("ours") else 1)
         flops = 6 * (size.layers * (12 * size.width + 2 * size.max_length) * size.width + head) * speed / 1e12
         share = f"{flops / arguments.peak_tflops:.0%}" if arguments.peak_tflops else ""
         rows.append([name, round(speed), f"{speed / speeds[f'stock, {precision}']:.2f}", f"{flops:.3g}", share])

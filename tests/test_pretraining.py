@@ -65,7 +65,7 @@ def test_sequences_are_well_formed_with_whole_words_masked_80_10_10(corpus, toke
     batch = stack([data[n] for n in range(600)])  # Stacking proves that all have one shape.
     real = batch["labels"] != -100
     shown = batch["input_ids"].gather(1, batch["positions"])[real]
-    assert real.sum() / (600 * 62) == pytest.approx(0.15, abs=0.02)
+    assert real.sum() / (600 * 62) == pytest.approx(0.3, abs=0.02)
     assert (shown == tokenizer.mask_token_id).float().mean() == pytest.approx(0.8, abs=0.02)
     assert (shown == batch["labels"][real]).float().mean() == pytest.approx(0.1, abs=0.02)
     for ids, positions, labels, own in zip(*batch.values(), real, strict=True):

@@ -26,7 +26,7 @@ class Pretraining:
     size: Literal["tiny", "small", "base"] = "small"
     model_name_or_path: str | None = None
     max_length: Annotated[int, Gt(15)] | None = None
-    mask_rate: Annotated[float, Gt(0), Lt(1)] = 0.15
+    mask_rate: Annotated[float, Gt(0), Lt(1)] = 0.3
     max_predictions: Annotated[int, Gt(0)] | None = None
     whole_words: bool = True
     next_sentence: bool = False

@@ -42,6 +42,7 @@ from greek_legal_code.training.core import Core
 from greek_legal_code.training.encoders import load_tokenizer, longest_input, opening, set_dropout
 
 KIND = "language model"
+_HELD_OUT = Pretraining(mask_rate=0.15)  # The same masks, whatever the run's own.
 _HELD_OUT_TOKENS = 65_536
 _LONG_RUN = 2000  # steps; compiling pays for itself
 log = logging.getLogger(__name__)
@@ -74,7 +75,7 @@ def pretrain(corpus: Source, output_dir: Source, **options: Any) -> dict[str, fl
     if length > longest:
         raise UserError(f"--max-length {length} is more than the model's {longest} positions; lower it.")
     train = Sequences(files[0], tokenizer, settings, length, arguments.seed)
-    held_out = Sequences(files[1], tokenizer, Pretraining(), length, 0)  # The same masks, whatever the run's own.
+    held_out = Sequences(files[1], tokenizer, _HELD_OUT, length, 0)
     fixed = [held_out[index] for index in range(min(len(held_out), max(1, _HELD_OUT_TOKENS // length)))]
     per_step = arguments.train_batch_size * arguments.gradient_accumulation_steps * arguments.world_size
     if arguments.max_steps < 1:
