@@ -7,6 +7,7 @@ from greek_legal_code.dataset.sources import load_data
 from greek_legal_code.ner.sources import count_entities, read_annotations
 from greek_legal_code.nli.pairs import read_pairs
 from greek_legal_code.scoring.entities import entity_spans
+from greek_legal_code.text.inputs import read_inputs
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +41,8 @@ def test_gazette_pdfs_are_read_and_a_scan_is_refused(real_data, benchmark_model)
     model = Classifier.load(benchmark_model)
     records = classify(sorted((real_data / "gazette-pdf").glob("ΦΕΚ*")), model)
     assert len(records) >= 3 and not any("ΤΥΠΟΓΡΑΦΕΙΟ" in each["predictions"][0]["subject"] for each in records)
+    text = next(read_inputs([real_data / "gazette-pdf" / "ΦΕΚ_A_10_-_24.01.2018.pdf"], "text", print)).text
+    assert "Δημοτικού Συμβουλίου Αμοργού" in text and "\ufffe" not in text  # The PDF breaks Συμ-βουλίου.
     with pytest.raises(UserError, match="scan"):
         classify(real_data / "gazette-pdf" / "scanned.pdf", model)
 

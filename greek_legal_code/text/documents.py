@@ -97,7 +97,7 @@ def _read_pdf(data: bytes, name: str) -> str:
         raise UserError(
             f"{name} cannot be opened as a PDF ({first_line(error)}); give a whole, unlocked copy."
         ) from error
-    text = "\n".join(pages)
+    text = "\n".join(pages).replace("\ufffe", "")  # pdfium's mark for a hyphen at a line's end
     # A scan can still carry a bar code or a stamp as text.
     if sum(map(str.isalpha, text[: 1000 * len(pages)])) < 20 * len(pages) or not pages:
         raise UserError(f"{name} is a scan with no text in it; run OCR on it first.")
