@@ -123,11 +123,11 @@ def pretrain(corpus: Source, output_dir: Source, **options: Any) -> dict[str, fl
     return scores
 
 
-def _write_card(folder: Path, corpus: Path, used: Options, scores: dict[str, float]) -> None:
+def _write_card(folder: Path, corpus: Path, used: dict[str, Any], scores: dict[str, float]) -> None:
     sources = {name: counts.get("train", 0) for name, counts in read_json(corpus / "corpus.json")["sources"].items()}
     if used["model_name_or_path"]:
         del used["size"], used["warm_start"]
-    tables = {"Documents": sources, "Settings": used, "Scores": scores}
+    tables: dict[str, dict[str, Any]] = {"Documents": sources, "Settings": used, "Scores": scores}
     summary = "Pretrained with `greek-legal-code`; it opens in plain `transformers`."
     write_card(folder, "Greek legal BERT", summary, tables, "fill-mask")
 
