@@ -16,11 +16,9 @@ from greek_legal_code.ner.windows import windows
 from greek_legal_code.ner.words import split_words
 from greek_legal_code.parallel import batched
 from greek_legal_code.scoring.entities import entity_spans
-from greek_legal_code.storage import check_saved
 from greek_legal_code.text.citations import citations, cited_kind
 from greek_legal_code.text.greek import skeleton
 from greek_legal_code.training.encoders import Encoder
-from greek_legal_code.training.hardware import for_inference
 
 KIND = "NER model"
 _MARGIN = 0.05
@@ -32,10 +30,7 @@ class EntityTagger:
 
     @classmethod
     def load(cls, folder: Source) -> "EntityTagger":
-        check_saved(Path(folder), KIND)
-        encoder = Encoder.saved(AutoModelForTokenClassification, Path(folder))
-        for_inference(encoder.model)
-        return cls(encoder)
+        return cls(Encoder.exported(AutoModelForTokenClassification, Path(folder), KIND))
 
     @property
     def tags(self) -> list[str]:

@@ -15,11 +15,9 @@ from greek_legal_code.errors import TooLargeError, UserError
 from greek_legal_code.nli.pairs import LABELS, Pair, read_pairs
 from greek_legal_code.parallel import batched
 from greek_legal_code.scoring.classes import score_labels
-from greek_legal_code.storage import check_saved
 from greek_legal_code.text.greek import repair
 from greek_legal_code.training.batches import Example
 from greek_legal_code.training.encoders import Encoder
-from greek_legal_code.training.hardware import for_inference
 
 KIND = "NLI model"
 
@@ -30,10 +28,7 @@ class EntailmentModel:
 
     @classmethod
     def load(cls, folder: Source) -> "EntailmentModel":
-        check_saved(Path(folder), KIND)
-        encoder = Encoder.saved(AutoModelForSequenceClassification, Path(folder))
-        for_inference(encoder)
-        return cls(encoder)
+        return cls(Encoder.exported(AutoModelForSequenceClassification, Path(folder), KIND))
 
     def predict(self, pairs: Iterable[Sequence[str]]) -> list[dict[str, Any]]:
         """For each (premise, hypothesis), its `label` and the `probabilities` of all three."""

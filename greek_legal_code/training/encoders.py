@@ -13,8 +13,9 @@ import transformers
 from torch import nn
 
 from greek_legal_code.errors import UserError, first_line
+from greek_legal_code.storage import check_saved
 from greek_legal_code.training.batches import IGNORED, Example, Padder, infer
-from greek_legal_code.training.hardware import inference_device
+from greek_legal_code.training.hardware import for_inference, inference_device
 from greek_legal_code.training.settings import CHECKPOINTS, FineTuning
 
 _DROPOUTS = "hidden_dropout_prob", "attention_probs_dropout_prob", "dropout", "attention_dropout"
@@ -46,6 +47,14 @@ class Encoder(nn.Module):
         with opening(str(folder)) as name:
             model, tokenizer = kind.from_pretrained(name), transformers.AutoTokenizer.from_pretrained(name)
         return cls(model, tokenizer).to(inference_device()).eval()
+
+    @classmethod
+    def exported(cls, kind: Any, folder: Path, saved_as: str) -> "Encoder":
+        """What `export` wrote, in the precision that it was scored in."""
+        check_saved(folder, saved_as)
+        encoder = cls.saved(kind, folder)
+        for_inference(encoder)
+        return encoder
 
     def save(self, folder: Path) -> None:
         self.model.cpu().save_pretrained(folder)
